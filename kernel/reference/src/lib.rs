@@ -22,6 +22,7 @@
 mod arithmetic;
 mod body;
 mod formation;
+pub mod generate;
 mod ranking;
 mod row;
 mod search;
