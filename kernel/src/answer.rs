@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::defs::MAX_ROLES;
+use crate::simd::SetBits;
 
 /// The outcome of one request. A refusal is ordinary gameplay, not a mistake in the call.
 pub type Answer = Result<Pick, Refusal>;
@@ -33,6 +34,7 @@ pub struct Cast {
 
 impl Cast {
     /// A cast from an id, or an `Option` of one, for each role in order.
+    #[inline]
     pub fn new<const N: usize>(roles: [impl Into<Option<u32>>; N]) -> Self {
         const { assert!(N <= MAX_ROLES, "a cast has at most eight roles") };
         let mut cast = Self::default();
@@ -50,11 +52,13 @@ impl Cast {
     }
 
     /// The seated roles and their ids, in role order.
+    #[inline]
     pub fn members(&self) -> impl Iterator<Item = (usize, u32)> + use<> {
         let cast = *self;
-        (0..MAX_ROLES).filter_map(move |role| Some((role, cast.get(role)?)))
+        SetBits(cast.seated.into()).map(move |role| (role, cast.ids[role]))
     }
 
+    #[inline]
     pub(crate) fn seat(&mut self, role: usize, id: u32) {
         self.ids[role] = id;
         self.seated |= 1 << role;

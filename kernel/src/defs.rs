@@ -173,6 +173,13 @@ pub enum PickerDef {
     Custom(CustomPickerDef),
 }
 
+impl PickerDef {
+    /// The name of the game's picker that it needs.
+    pub(crate) fn hook(&self) -> Option<&str> {
+        if let Self::Custom(def) = self { Some(&def.name) } else { None }
+    }
+}
+
 /// Declares a searching picker's settings: the five that all share, then its own.
 macro_rules! scan_def {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty = $default:expr,)* }) => {
@@ -255,7 +262,7 @@ pub struct TagScoreDef {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Teams {
-    /// Everyone but allies, and those whom the asker lists as never its enemies.
+    /// Everyone who is neither an ally nor listed by the asker as never its enemy.
     #[default]
     Enemies,
     /// Only allies.

@@ -1,13 +1,49 @@
-//! Decides who can execute, counter or grab whom.
+//! Decides who can execute, counter or grab whom, for two fighters or a million, with the same bits on every machine.
+//!
+//! Register [actions](ActionDef) and sets of [rows](RowDef) with a [`Kernel`], give it [bodies](Body), and hand it a
+//! batch of [requests](Request). [`Kernel::find`] says what each could do, and [`Kernel::pair`] settles who gets whom.
+//! The kernel has no clock, does no I/O, and needs no ECS.
+//!
+//! # Features
+//!
+//! - `rayon` (default): large batches use rayon's threads. Without it they use an [`Executor`] of yours, or none.
+//! - `serde`: definitions and [scenes](scene::Scene) can be read and written.
 
 mod answer;
+mod batch;
+mod bodies;
 mod defs;
+mod error;
+mod executor;
+mod frame;
+mod geometry;
+mod hooks;
+mod index;
+mod kernel;
+mod library;
 mod path;
+mod query;
+mod request;
 pub mod scene;
+mod simd;
+mod solve;
 
 pub use answer::{Answer, Cast, Pick, Refusal, RowId};
+pub use batch::{Area, Gathered};
+pub use bodies::{Body, BodyRef, MAX_BODIES, Tag};
 pub use defs::{
     ActionDef, AnchorMode, CustomPickerDef, MAX_ROLES, PickerDef, ProximityScanDef, RoleDef, RowDef, ScoredDef,
     SoonestImpactDef, TagScoreDef, Teams,
 };
+pub use error::{Cause, Error, Flaw};
+#[cfg(feature = "rayon")]
+pub use executor::Rayon;
+pub use executor::{Executor, Serial};
+pub use frame::{Axis, Frame, MAX_COORDINATE, Pose};
+pub use hooks::{CastRef, Hooks, Picker, RowRule, Walls};
+pub use kernel::{Kernel, MAX_REQUESTS};
+pub use library::{ActionId, PickerId, RowRef, SetId};
 pub use path::{Path, Step, near_name};
+pub use query::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Slot, Slots, Stage, Standing};
+pub use request::{Draw, Request};
+pub use simd::Backend;

@@ -1,7 +1,7 @@
 //! The pairing rules, written to be read rather than to be fast.
 //!
 //! Tests compare the kernel with this crate bit for bit. That means something only while the two share no logic, so
-//! this crate takes nothing from the kernel but its plain data types. Every formula is that of `docs/arithmetic.md`.
+//! the rules here take nothing from the kernel but its plain data types. Every formula is that of `docs/arithmetic.md`.
 //!
 //! A scene must be valid: the functions here may panic on one that the kernel would reject.
 //!
@@ -21,6 +21,7 @@
 
 mod arithmetic;
 mod body;
+pub mod compare;
 mod formation;
 pub mod generate;
 mod ranking;

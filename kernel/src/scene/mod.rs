@@ -2,6 +2,10 @@
 //!
 //! A scene is always in the kernel's own frame: centimetres, X and Y on the ground, Z up.
 
+mod capture;
+mod recorder;
+mod replay;
+mod staging;
 #[cfg(feature = "serde")]
 mod unique_keys;
 
@@ -9,6 +13,9 @@ use std::collections::BTreeMap;
 
 #[cfg(feature = "serde")]
 use serde::{Deserialize, Serialize};
+
+pub(crate) use capture::capture;
+pub use staging::Staged;
 
 use crate::defs::{ActionDef, PickerDef, RowDef, Teams, defaults};
 
@@ -200,7 +207,7 @@ pub struct Vetoes {
 }
 
 /// A body that an asker may not cast.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct VetoedCandidate {
     /// The asker's id.
@@ -210,7 +217,7 @@ pub struct VetoedCandidate {
 }
 
 /// A cast that an asker may not place.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct VetoedCast {
     /// The asker's id.

@@ -1,0 +1,113 @@
+//! Plain radius and arc queries, with no rules.
+
+use super::check::typical;
+use crate::bodies::{Bodies, state};
+use crate::error::{At, Error, amount};
+use crate::executor::Crew;
+use crate::frame::{Pose, STEPS_PER_CM};
+use crate::geometry::{HalfAngle, Point, Vec2};
+use crate::index::{Demand, Index, room};
+use crate::simd::{Ints, Lanes, Mask, vectorized};
+use crate::solve::search::Reach;
+
+/// A radius and an arc about a point.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    /// Its middle, and the way that its arc opens.
+    pub pose: Pose,
+    /// In centimetres, measured in 3D and inclusive.
+    pub radius: f32,
+    /// In degrees to each side, measured on the ground. 180 is all round.
+    pub half_angle: f32,
+}
+
+/// The ids found in each of a batch of areas. Keep one and pass it again, to reuse its memory.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Gathered {
+    ids: Vec<u32>,
+    ends: Vec<usize>,
+}
+
+impl Gathered {
+    /// The ids in the area at this place in the batch, in rising order.
+    pub fn get(&self, area: usize) -> Option<&[u32]> {
+        let end = *self.ends.get(area)?;
+        Some(&self.ids[area.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+    }
+
+    /// Each area's ids, in the order of the batch.
+    pub fn iter(&self) -> impl Iterator<Item = &[u32]> {
+        (0..self.ends.len()).filter_map(|area| self.get(area))
+    }
+
+    fn clear(&mut self) {
+        self.ids.clear();
+        self.ends.clear();
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Gatherer {
+    /// Each thread's slots, and its share of the result.
+    parts: Vec<(Vec<i32>, Gathered)>,
+}
+
+/// Checks the areas, and says what they ask of the index.
+pub(crate) fn check_areas(areas: &[Area], checks_slots: bool) -> Result<Demand, Error> {
+    for (n, area) in areas.iter().enumerate() {
+        amount(area.radius).at("radius").and(amount(area.half_angle).at("half_angle")).at(n).at("areas")?;
+    }
+    Ok(Demand { searches: areas.len(), radius: typical(areas, |area| area.radius * STEPS_PER_CM), checks_slots })
+}
+
+impl Gatherer {
+    pub fn run<S: Lanes>(
+        &mut self,
+        s: S,
+        crew: Crew,
+        bodies: &Bodies,
+        index: &Index,
+        areas: &[Area],
+        out: &mut Gathered,
+    ) {
+        self.parts.resize_with(crew.threads().max(self.parts.len()), Default::default);
+        self.parts.iter_mut().for_each(|(_, part)| part.clear());
+        let shares = areas.chunks(areas.len().div_ceil(crew.threads()).max(1));
+        crew.for_each(shares.zip(&mut self.parts), |(areas, (slots, part))| {
+            for area in areas {
+                let start = part.ids.len();
+                part.ids.extend(visit_area(s, index, area, slots).iter().map(|&slot| bodies.ids[slot as usize]));
+                part.ids[start..].sort_unstable();
+                part.ends.push(part.ids.len());
+            }
+        });
+        out.clear();
+        for (_, part) in &self.parts {
+            let before = out.ids.len();
+            out.ids.extend_from_slice(&part.ids);
+            out.ends.extend(part.ends.iter().map(|end| before + end));
+        }
+    }
+}
+
+/// The slots of every body in an area, in no particular order.
+#[inline(always)]
+pub(crate) fn visit_area<'a, S: Lanes>(s: S, index: &Index, area: &Area, slots: &'a mut Vec<i32>) -> &'a [i32] {
+    vectorized!(s, {
+        let (origin, facing) = (Point::splat(s, area.pose.position), Vec2::splat(s, area.pose.facing).unit());
+        let reach = Reach::uniform(s, origin, facing, area.radius * STEPS_PER_CM, HalfAngle::new(area.half_angle));
+        let mut len = 0;
+        index.scan(
+            s,
+            reach.blocks(s, &index.grid).lane(0),
+            #[inline(always)]
+            |_, body, in_use| {
+                let sound = in_use & (body.state & s.int(state::FLAW)).eq(s.int(0));
+                let inside = reach.holds(sound, reach.feet(s, body.point));
+                body.slots().compress(inside).store(&mut room(slots, len)[len..]);
+                len += inside.count();
+            },
+        );
+        &slots[..len]
+    })
+}

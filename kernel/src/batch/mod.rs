@@ -1,0 +1,74 @@
+//! Runs whole batches: checks them, puts them in a good order, and shares them between threads.
+
+mod check;
+mod find;
+mod gather;
+mod pair;
+
+pub(crate) use check::{check, check_all, demand};
+pub use gather::{Area, Gathered};
+pub(crate) use gather::{check_areas, visit_area};
+pub(crate) use pair::Claims;
+
+use crate::index::{counting_sort, room};
+use crate::simd::{Lanes, PerBackend};
+use crate::solve::Job;
+
+/// The buffers of every kind of batch, kept from call to call.
+pub(crate) struct Batches<S: Lanes> {
+    pub finder: find::Finder<S>,
+    pub pairer: pair::Pairer<S>,
+    pub gatherer: gather::Gatherer,
+}
+
+impl<S: Lanes> Default for Batches<S> {
+    fn default() -> Self {
+        Self { finder: Default::default(), pairer: Default::default(), gatherer: Default::default() }
+    }
+}
+
+/// Names [`Batches`] without a back end.
+pub(crate) struct AnyBatches;
+
+impl PerBackend for AnyBatches {
+    type On<S: Lanes> = Batches<S>;
+}
+
+/// Brings jobs of one kind together.
+#[derive(Default)]
+struct KindSorter {
+    starts: Vec<u32>,
+    sorted: Vec<Job>,
+}
+
+impl KindSorter {
+    /// Keeps the order within each kind, unless there are so many kinds that it no longer matters.
+    #[inline(always)]
+    fn sort<'a>(&'a mut self, jobs: &'a [Job]) -> &'a [Job] {
+        let (least, most) =
+            jobs.iter().fold((u32::MAX, 0), |(least, most), job| (job.kind.min(least), job.kind.max(most)));
+        if least >= most {
+            return jobs;
+        }
+        let kinds = (most - least) as usize + 1;
+        let sorted = &mut room(&mut self.sorted, jobs.len())[..jobs.len()];
+        if kinds <= 8 * jobs.len() {
+            let keys = jobs.iter().map(|job| (job.kind - least) as usize);
+            counting_sort(keys, &mut room(&mut self.starts, kinds)[..kinds], 0, |n, at| sorted[at as usize] = jobs[n]);
+        } else {
+            sorted.copy_from_slice(jobs);
+            sorted.sort_unstable_by_key(|job| job.kind);
+        }
+        sorted
+    }
+}
+
+/// Cuts sorted jobs into groups that share a vector.
+#[inline(always)]
+fn groups<S: Lanes>(mut jobs: &[Job]) -> impl Iterator<Item = &[Job]> {
+    std::iter::from_fn(move || {
+        let (kind, most) = (jobs.first()?.kind, &jobs[..jobs.len().min(S::COUNT)]);
+        let len = if most.last()?.kind == kind { most.len() } else { most.partition_point(|job| job.kind == kind) };
+        jobs.split_off(..len)
+    })
+}

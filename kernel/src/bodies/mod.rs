@@ -1,0 +1,242 @@
+//! Every body's data, in parallel columns indexed by *slot*.
+//!
+//! The values that the rules read together share a 16-byte record, so that any lanes' bodies are fetched with one
+//! load each and a transposition. The index keeps a copy of what searches scan, one array for each field.
+
+mod body;
+mod flags;
+mod load;
+mod slots;
+pub(crate) mod state;
+mod tags;
+
+use foldhash::HashMap;
+
+pub use body::{Body, BodyRef};
+use flags::FlagTags;
+use slots::Slots;
+pub use tags::Tag;
+pub(crate) use tags::{Bit, Tags};
+
+use crate::error::{Cause, Error, Flaw};
+use crate::frame::{Frame, Pose};
+use crate::simd::Record;
+
+/// The most bodies that a kernel holds.
+pub const MAX_BODIES: usize = 8_000_000;
+const _: () = assert!(MAX_BODIES <= (i32::MAX >> state::SLOT_SHIFT) as usize);
+
+/// Fields of a record in `places`.
+const TAGS: usize = 3;
+/// Fields of a record in `traits`.
+const TEAM: usize = 2;
+const STATE: usize = 3;
+
+/// Left-out bodies wait here, beyond the range of any other.
+const PARKED: Pose = Pose { position: [i32::MIN; 3], facing: [1.0, 0.0] };
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Extras {
+    pub radius: f32,
+    /// Infinite with no blow on its way.
+    pub impact: f32,
+    pub target: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Bodies {
+    pub frame: Frame,
+    pub tags: Tags,
+    flag_tags: FlagTags,
+    pub ids: Vec<u32>,
+    /// X, Y, Z and the first tag word.
+    pub places: Vec<Record>,
+    /// The facing's X and Y as bits, the team and the [state word](state).
+    pub traits: Vec<Record>,
+    pub extras: Vec<Extras>,
+    /// `more_words` further tag words for each body.
+    more_tags: Vec<i32>,
+    more_words: usize,
+    slots: Slots,
+    /// Whether `slots` lacks some body: one that repeats an id, or any after a load that panicked.
+    slots_are_partial: bool,
+    /// Sorted lists, by the id of their owner.
+    pub never_enemies: HashMap<u32, Vec<u32>>,
+}
+
+impl Bodies {
+    pub fn new(frame: Frame) -> Self {
+        Self { frame, ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, id: u32) -> Option<usize> {
+        self.slots.get(&self.ids, id)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, id: u32) -> Result<BodyRef<'_>, Error> {
+        match self.slot(id) {
+            Some(slot) => Ok(self.at(slot)),
+            None => Err(Cause::UnknownId { id, near: None }.into()),
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, slot: usize) -> BodyRef<'_> {
+        BodyRef { bodies: self, slot }
+    }
+
+    /// The slot of a body's current target, if that is present.
+    #[inline(always)]
+    pub fn target_slot(&self, slot: usize) -> Option<usize> {
+        self.slot(self.at(slot).target()?)
+    }
+
+    #[inline(always)]
+    pub fn state(&self, slot: usize) -> i32 {
+        self.traits[slot][STATE]
+    }
+
+    #[inline(always)]
+    pub fn mark(&mut self, slot: usize, mark: i32, on: bool) {
+        self.traits[slot][STATE] = state::with(self.state(slot), mark, on);
+    }
+
+    #[inline(always)]
+    pub fn tag_word(&self, slot: usize, word: usize) -> i32 {
+        match word {
+            0 => self.places[slot][TAGS],
+            _ => self.more_tags[slot * self.more_words + word - 1],
+        }
+    }
+
+    pub fn intern(&mut self, name: &str) -> Result<Tag, Error> {
+        let tag = self.tags.intern(name)?;
+        let needed = self.tags.words() - 1;
+        if needed > self.more_words {
+            // Doubling keeps the copying linear when many tags arrive after the bodies.
+            let words = if self.ids.is_empty() { needed } else { needed.max(2 * self.more_words) };
+            let mut widened = vec![0; self.len() * words];
+            if self.more_words > 0 {
+                for (new, old) in widened.chunks_mut(words).zip(self.more_tags.chunks(self.more_words)) {
+                    new[..old.len()].copy_from_slice(old);
+                }
+            }
+            (self.more_tags, self.more_words) = (widened, words);
+        }
+        Ok(tag)
+    }
+
+    /// Interns a tag that a row tests, and returns it with the bit that it has from now on.
+    pub fn intern_tested(&mut self, name: &str) -> Result<(Tag, Bit), Error> {
+        let tag = self.intern(name)?;
+        if let Some(traded) = self.tags.mark_tested(tag) {
+            for slot in 0..self.len() {
+                let held = traded.map(|bit| self.tag_word(slot, bit.word()) & bit.mask() != 0);
+                if held[0] != held[1] {
+                    for bit in traded {
+                        match self.tag_words_mut(slot) {
+                            (first, _) if bit.word() == 0 => *first ^= bit.mask(),
+                            (_, more) => more[bit.word() - 1] ^= bit.mask(),
+                        }
+                    }
+                }
+            }
+            self.flag_tags = FlagTags::new(self.flag_tags.tags().to_vec(), &self.tags);
+        }
+        Ok((tag, self.tags.bit(tag)))
+    }
+
+    pub fn set_flag_tags(&mut self, tags: &[Tag]) -> Result<(), Error> {
+        if tags.len() > FlagTags::MAX {
+            return Err(Cause::TooMany { what: "flags", limit: FlagTags::MAX }.into());
+        }
+        self.check_tags(tags)?;
+        self.flag_tags = FlagTags::new(tags.to_vec(), &self.tags);
+        Ok(())
+    }
+
+    /// The tags must have passed [`check_tags`](Self::check_tags).
+    pub fn set_tags(&mut self, slot: usize, tags: &[Tag]) {
+        let (first, more) = (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..]);
+        let more = &mut more[..self.more_words];
+        *first = 0;
+        more.fill(0);
+        tags.iter().for_each(|&tag| self.tags.grant(tag, first, more));
+    }
+
+    pub fn set_team(&mut self, slot: usize, team: Option<u32>) {
+        self.traits[slot][TEAM] = team.unwrap_or(0) as i32;
+        self.mark(slot, state::HAS_TEAM, team.is_some());
+    }
+
+    /// Moves a body, or leaves it out. Only a flaw of the pose is mended by a good one.
+    pub fn set_pose(&mut self, slot: usize, pose: Result<Pose, Flaw>) {
+        if !matches!(self.at(slot).flaw(), None | Some(Flaw::Position | Flaw::Facing)) {
+            return;
+        }
+        let Pose { position, facing } = pose.unwrap_or(PARKED);
+        self.places[slot][..3].copy_from_slice(&position);
+        self.traits[slot][..2].copy_from_slice(bytemuck::cast_slice(&facing));
+        self.mark(slot, state::FLAW, false);
+        self.mark(slot, pose.err().map_or(0, state::flaw_bits), true);
+    }
+
+    pub fn remove(&mut self, id: u32) {
+        self.never_enemies.remove(&id);
+        if self.slots_are_partial {
+            while let Some(slot) = self.ids.iter().rposition(|&other| other == id) {
+                self.vacate(slot);
+            }
+            self.rebuild_slots();
+        } else if let Some(slot) = self.slot(id) {
+            self.slots.remove(id);
+            self.vacate(slot);
+            if let Some(&moved) = self.ids.get(slot) {
+                self.slots.insert(moved, slot);
+            }
+        }
+    }
+
+    /// Moves the last body into a slot.
+    fn vacate(&mut self, slot: usize) {
+        let last = self.len() - 1;
+        self.ids[slot] = self.ids[last];
+        self.places[slot] = self.places[last];
+        self.extras[slot] = self.extras[last];
+        self.traits[slot] = self.traits[last];
+        self.traits[slot][STATE] -= ((last - slot) as i32) << state::SLOT_SHIFT;
+        self.more_tags.copy_within(last * self.more_words.., slot * self.more_words);
+        self.resize(last);
+    }
+
+    fn resize(&mut self, count: usize) {
+        self.ids.resize(count, 0);
+        self.places.resize(count, [0; 4]);
+        self.traits.resize(count, [0, 0, 0, state::flaw_bits(Flaw::Position)]);
+        self.extras.resize(count, Extras::default());
+        self.more_tags.resize(count * self.more_words, 0);
+    }
+
+    fn rebuild_slots(&mut self) {
+        self.slots_are_partial = false;
+        self.slots.rebuild(&self.ids, |slot| {
+            self.slots_are_partial = true;
+            let state = &mut self.traits[slot][STATE];
+            *state = *state & !state::FLAW | state::flaw_bits(Flaw::RepeatedId);
+        });
+    }
+
+    pub fn check_tags(&self, tags: &[Tag]) -> Result<(), Error> {
+        if tags.iter().all(|&tag| self.tags.contains(tag)) { Ok(()) } else { Err(Cause::ForeignHandle("tag").into()) }
+    }
+
+    fn tag_words_mut(&mut self, slot: usize) -> (&mut i32, &mut [i32]) {
+        (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words])
+    }
+}

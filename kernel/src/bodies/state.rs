@@ -1,0 +1,31 @@
+//! A body's state word: its slot in the high bits, so that one value both filters and names it, and marks in the low.
+
+use crate::error::Flaw;
+
+pub const HAS_TEAM: i32 = 1 << 0;
+pub const TARGETABLE: i32 = 1 << 1;
+pub const BUSY: i32 = 1 << 2;
+/// Cast by an earlier request of the running `pair`.
+pub const CLAIMED: i32 = 1 << 3;
+pub const HAS_TARGET: i32 = 1 << 4;
+/// Zero, or why the body is left out.
+pub const FLAW: i32 = 0b111 << FLAW_SHIFT;
+pub const SLOT_SHIFT: u32 = 8;
+
+const FLAW_SHIFT: u32 = 5;
+const FLAWS: [Flaw; 6] = [Flaw::Position, Flaw::Facing, Flaw::Radius, Flaw::Impact, Flaw::Tag, Flaw::RepeatedId];
+
+pub fn flaw(state: i32) -> Option<Flaw> {
+    FLAWS.into_iter().find(|&flaw| state & FLAW == flaw_bits(flaw))
+}
+
+#[inline]
+pub fn flaw_bits(flaw: Flaw) -> i32 {
+    (flaw as i32 + 1) << FLAW_SHIFT
+}
+
+/// `state` with a mark set or cleared.
+#[inline(always)]
+pub fn with(state: i32, mark: i32, on: bool) -> i32 {
+    if on { state | mark } else { state & !mark }
+}

@@ -1,0 +1,137 @@
+//! A host's axes and units, and the fixed point that positions are stored in.
+
+use crate::error::{Cause, Error, Flaw};
+
+/// Positions are stored in whole steps, so that differences are exact anywhere in the world.
+pub(crate) const STEPS_PER_CM: f32 = 64.0;
+
+/// How far from the origin a position may be on each axis, in centimetres: 300 km.
+pub const MAX_COORDINATE: f64 = 3.0e7;
+
+/// One of a host's axes, and which way along it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Axis {
+    X,
+    Y,
+    Z,
+    NegX,
+    NegY,
+    NegZ,
+}
+
+impl Axis {
+    const fn index(self) -> usize {
+        self as usize % 3
+    }
+
+    const fn sign(self) -> f32 {
+        if (self as usize) < 3 { 1.0 } else { -1.0 }
+    }
+}
+
+/// The axes and units of the positions and directions that a host passes in and gets back.
+///
+/// Every other length is in centimetres in any frame, so one set of action files serves every engine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// Which of the host's axes is forward, right and up.
+    axes: [u8; 3],
+    signs: [f32; 3],
+    /// Signed steps for each host unit, along forward, right and up.
+    scales: [f64; 3],
+}
+
+impl Frame {
+    /// Centimetres; +X forward, +Y right, +Z up. Scene files use this frame too.
+    pub const UNREAL: Self = Self::unchecked([Axis::X, Axis::Y, Axis::Z], 1.0);
+    /// Metres; +Z forward, +X right, +Y up.
+    pub const UNITY: Self = Self::unchecked([Axis::Z, Axis::X, Axis::Y], 100.0);
+    /// Metres; -Z forward, +X right, +Y up.
+    pub const GODOT: Self = Self::unchecked([Axis::NegZ, Axis::X, Axis::Y], 100.0);
+    /// The same as [`GODOT`](Self::GODOT).
+    pub const BEVY: Self = Self::GODOT;
+
+    /// Any other frame. `right` is the right hand of a character that faces `forward`.
+    pub fn new(forward: Axis, right: Axis, up: Axis, centimetres_per_unit: f64) -> Result<Self, Error> {
+        if 1 << forward.index() | 1 << right.index() | 1 << up.index() != 0b111 {
+            return Err(Cause::RepeatedAxis.into());
+        }
+        if !(1e-6..=1e6).contains(&centimetres_per_unit) {
+            return Err(Error::out_of_range(centimetres_per_unit, "from 1e-6 to 1e6").at("centimetres_per_unit"));
+        }
+        Ok(Self::unchecked([forward, right, up], centimetres_per_unit))
+    }
+
+    const fn unchecked([forward, right, up]: [Axis; 3], centimetres_per_unit: f64) -> Self {
+        let signs = [forward.sign(), right.sign(), up.sign()];
+        let scale = centimetres_per_unit * STEPS_PER_CM as f64;
+        Self {
+            axes: [forward.index() as u8, right.index() as u8, up.index() as u8],
+            signs,
+            scales: [signs[0] as f64 * scale, signs[1] as f64 * scale, signs[2] as f64 * scale],
+        }
+    }
+
+    /// Converts a host's position and facing. The facing may have any length, and its upward part is ignored.
+    #[inline(always)]
+    pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
+        // Adding this leaves the nearest integer, ties to even, in the low bits. SSE2 has no rounding instruction.
+        const ROUNDER: f64 = (3_u64 << 51) as f64;
+        const LIMIT: f64 = MAX_COORDINATE * STEPS_PER_CM as f64;
+        let axes = self.axes.map(|axis| usize::from(axis).min(2));
+        let steps = [0, 1, 2].map(|n| position[axes[n]] * self.scales[n]);
+        let [x, y] = [0, 1].map(|n| facing[axes[n]] * self.signs[n]);
+        if !steps.iter().fold(true, |fits, along| fits & (along.abs() <= LIMIT)) {
+            return Err(Flaw::Position);
+        }
+        // Multiplying by zero turns an infinite upward part into NaN, and adds nothing otherwise.
+        if !(1e-30..=1e30).contains(&(x * x + y * y + facing[axes[2]] * 0.0)) {
+            return Err(Flaw::Facing);
+        }
+        Ok(Pose { position: steps.map(|along| (along + ROUNDER).to_bits() as i32), facing: [x, y] })
+    }
+
+    /// The kernel's centimetres for a host's position.
+    pub(crate) fn centimetres(&self, host: [f64; 3]) -> [f64; 3] {
+        [0, 1, 2].map(|n| host[usize::from(self.axes[n])] * self.scales[n] / f64::from(STEPS_PER_CM))
+    }
+
+    /// The host's position for a point given in steps.
+    pub(crate) fn host_position(&self, steps: [f64; 3]) -> [f64; 3] {
+        let mut host = [0.0; 3];
+        for n in 0..3 {
+            // Adding zero clears the sign of a zero, which may differ between CPUs.
+            host[usize::from(self.axes[n])] = steps[n] / self.scales[n] + 0.0;
+        }
+        host
+    }
+
+    /// The host's vector for a direction on the ground.
+    pub(crate) fn host_facing(&self, ground: [f32; 2]) -> [f32; 3] {
+        let mut host = [0.0; 3];
+        for n in 0..2 {
+            host[usize::from(self.axes[n])] = ground[n] * self.signs[n] + 0.0;
+        }
+        host
+    }
+}
+
+impl Default for Frame {
+    fn default() -> Self {
+        Self::UNREAL
+    }
+}
+
+/// A checked position and facing, from [`Kernel::pose`](crate::Kernel::pose) or [`BodyRef::pose`](crate::BodyRef::pose).
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pose {
+    pub(crate) position: [i32; 3],
+    /// As given, not normalised, so that a capture can write back the very same numbers.
+    pub(crate) facing: [f32; 2],
+}
+
+/// The point `offset` away from a stored position, in steps.
+pub(crate) fn displaced(origin: [i32; 3], offset: [f32; 3]) -> [f64; 3] {
+    [0, 1, 2].map(|n| f64::from(origin[n]) + f64::from(offset[n]))
+}

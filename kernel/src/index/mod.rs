@@ -1,0 +1,201 @@
+//! The spatial index: a copy of what searches scan, sorted by grid cell, with one array for each field.
+//!
+//! A body's place in those arrays is its *rank*.
+
+mod build;
+mod grid;
+mod sort;
+
+use std::sync::atomic::AtomicU32;
+
+pub(crate) use grid::{Block, Blocks, Grid};
+pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands, room};
+
+use crate::bodies::{Bodies, state};
+use crate::executor::Crew;
+use crate::geometry::Point;
+use crate::simd::{Ints, Lanes, Mask};
+
+#[derive(Default)]
+pub(crate) struct Index {
+    is_current: bool,
+    /// How many searches have been asked of it since it last was not current.
+    searches: usize,
+    pub grid: Grid,
+    /// The rank of each cell's first body, and then the number of bodies.
+    starts: Vec<u32>,
+    /// X, Y, Z, first tag word, team and state by rank, padded.
+    columns: [Vec<i32>; 6],
+    /// Each body's cell, by slot.
+    cells: Vec<i32>,
+    /// The largest body radius in centimetres, if any action requires clear slots.
+    pub largest_radius: f32,
+    band_ends: Vec<i32>,
+    /// How many bodies come before the end of each band.
+    band_totals: Vec<AtomicU32>,
+    bands: Vec<build::Band>,
+}
+
+/// One body in each lane.
+#[derive(Clone, Copy)]
+pub(crate) struct Scanned<S: Lanes> {
+    pub point: Point<S>,
+    pub tags: S::I,
+    pub team: S::I,
+    pub state: S::I,
+}
+
+impl<S: Lanes> Scanned<S> {
+    #[inline(always)]
+    pub fn slots(&self) -> S::I {
+        self.state.shift_right(state::SLOT_SHIFT)
+    }
+
+    #[inline(always)]
+    pub fn from_slots(s: S, bodies: &Bodies, slots: S::I) -> Self {
+        let ([x, y, z, tags], [_, _, team, state]) = (s.gather(&bodies.places, slots), s.gather(&bodies.traits, slots));
+        Self { point: Point([x, y, z]), tags, team, state }
+    }
+}
+
+/// The index's arrays, cut to one length so that one bounds check serves them all.
+#[derive(Clone, Copy)]
+pub(crate) struct Columns<'a>([&'a [i32]; 6]);
+
+impl Columns<'_> {
+    /// The bodies from a rank on.
+    #[inline(always)]
+    pub fn load<S: Lanes>(&self, s: S, rank: usize) -> Scanned<S> {
+        let ([x, y, z, tags, team, state], at) = (self.0, rank..rank + S::COUNT);
+        let point = Point([s.load(&x[at.clone()]), s.load(&y[at.clone()]), s.load(&z[at.clone()])]);
+        Scanned { point, tags: s.load(&tags[at.clone()]), team: s.load(&team[at.clone()]), state: s.load(&state[at]) }
+    }
+
+    /// One body in every lane.
+    #[inline(always)]
+    pub fn splat<S: Lanes>(&self, s: S, rank: usize) -> Scanned<S> {
+        let [x, y, z, tags, team, state] = self.0;
+        let point = Point::splat(s, [x[rank], y[rank], z[rank]]);
+        Scanned { point, tags: s.int(tags[rank]), team: s.int(team[rank]), state: s.int(state[rank]) }
+    }
+}
+
+/// What is about to be asked of the index.
+#[derive(Clone, Copy)]
+pub(crate) struct Demand {
+    pub searches: usize,
+    /// A typical radius, in steps.
+    pub radius: f32,
+    pub checks_slots: bool,
+}
+
+impl Demand {
+    /// One search of a small radius.
+    pub fn nearby(library: &crate::library::Library) -> Self {
+        Self { searches: 1, radius: 200.0 * crate::frame::STEPS_PER_CM, checks_slots: library.checks_slots }
+    }
+}
+
+impl Index {
+    /// Must be called when a body is added, removed, moved or resized, and when tag bits move.
+    pub fn invalidate(&mut self) {
+        self.is_current = false;
+        self.searches = 0;
+    }
+
+    /// Brings it up to date, doing no more than the searches will repay.
+    pub fn prepare<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies, demand: Demand) {
+        self.searches = self.searches.saturating_add(demand.searches);
+        // Sorting a body costs about as much as scanning a vector of them.
+        let wants_cells = self.searches > S::COUNT;
+        let is_worth_recutting = demand.searches > bodies.len() / 64 && !self.grid.suits(demand.radius);
+        if self.is_current && !(wants_cells && (self.grid.is_one_cell() || is_worth_recutting)) {
+            return;
+        }
+        if demand.checks_slots {
+            let radii = (0..bodies.len()).filter(|&slot| bodies.state(slot) & state::FLAW == 0);
+            self.largest_radius = radii.map(|slot| bodies.extras[slot].radius).fold(0.0, f32::max);
+        }
+        self.grid = if wants_cells { Grid::fit(bodies, demand.radius) } else { Grid::default() };
+        self.build(s, crew, bodies);
+        self.is_current = true;
+    }
+
+    /// Copies a body's new tags, team and state, which leave it in its cell.
+    #[inline(always)]
+    pub fn refresh<S: Lanes>(&mut self, s: S, bodies: &Bodies, slot: usize) {
+        if self.is_current {
+            let rank = self.rank(s, slot);
+            let ([.., tags], [.., team, state]) = (bodies.places[slot], bodies.traits[slot]);
+            [self.columns[3][rank], self.columns[4][rank], self.columns[5][rank]] = [tags, team, state];
+        }
+    }
+
+    /// Sets or clears the claim on the body at a rank.
+    #[inline(always)]
+    pub fn claim(&mut self, rank: usize, claimed: bool) {
+        self.columns[5][rank] = state::with(self.columns[5][rank], state::CLAIMED, claimed);
+    }
+
+    #[inline(always)]
+    pub fn rank<S: Lanes>(&self, s: S, slot: usize) -> usize {
+        if self.grid.is_one_cell() {
+            return slot;
+        }
+        let mut rank = self.starts[self.cells[slot] as usize] as usize;
+        loop {
+            let slots = s.load(&self.columns[5][rank..]).shift_right(state::SLOT_SHIFT);
+            if let Some(lane) = slots.eq(s.int(slot as i32)).each().next() {
+                return rank + lane;
+            }
+            rank += S::COUNT;
+        }
+    }
+
+    #[inline(always)]
+    pub fn columns(&self) -> Columns<'_> {
+        let [x, y, z, tags, team, state] = &self.columns;
+        let len = x.len();
+        Columns([x, &y[..len], &z[..len], &tags[..len], &team[..len], &state[..len]])
+    }
+
+    /// Visits spans of ranks that hold every body of a block once, and perhaps others.
+    #[inline(always)]
+    pub fn spans(&self, block: Block, mut visit: impl FnMut(usize, usize)) {
+        let starts = &self.starts[..];
+        self.grid.runs(
+            block,
+            #[inline(always)]
+            |first, end| visit(starts[first] as usize, starts[end] as usize),
+        );
+    }
+
+    /// Visits the bodies of [`spans`](Self::spans) a vector at a time, with their first rank and the lanes in use.
+    #[inline(always)]
+    pub fn scan<S: Lanes>(&self, s: S, block: Block, mut visit: impl FnMut(usize, Scanned<S>, S::M)) {
+        let columns = self.columns();
+        self.spans(
+            block,
+            #[inline(always)]
+            |mut rank, end| {
+                while rank < end {
+                    visit(rank, columns.load(s, rank), s.first(end - rank));
+                    rank += S::COUNT;
+                }
+            },
+        );
+    }
+
+    /// How many bodies a scan of a block visits.
+    #[inline(always)]
+    pub fn population(&self, block: Block) -> usize {
+        let mut total = 0;
+        self.spans(block, |start, end| total += end - start);
+        total
+    }
+}
+
+/// The step that takes at most `samples` of `count` items. It is odd, so that it does not keep in step with a lattice.
+pub(crate) fn sample_stride(count: usize, samples: usize) -> usize {
+    count.div_ceil(samples) | 1
+}

@@ -1,0 +1,182 @@
+//! Answering requests.
+
+use super::Kernel;
+use crate::answer::{Answer, Cast, Pick, RowId};
+use crate::batch::{self, Area, Claims, Gathered};
+use crate::defs::Teams;
+use crate::error::{At, Cause, Error};
+use crate::executor::Crew;
+use crate::frame::Pose;
+use crate::hooks::Hooks;
+use crate::index::Demand;
+use crate::library::{ActionId, PickerId};
+use crate::query::{self, Explanation, Inquiry, Slots};
+use crate::request::{Draw, Request};
+use crate::scene::{self, Scene};
+use crate::simd::on_backend;
+use crate::solve::Context;
+
+/// Answering fewer requests than this takes less time than waking a thread to do it.
+const REQUESTS_PER_THREAD: usize = 4096;
+
+/// The most requests, or areas, in one batch.
+pub const MAX_REQUESTS: usize = 100_000_000;
+
+/// # Requests
+///
+/// A batch is checked whole before anything is answered, so an error leaves the output as it was.
+impl Kernel {
+    /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed.
+    pub fn find(&mut self, requests: &[Request], hooks: Hooks, answers: &mut Vec<Answer>) -> Result<(), Error> {
+        self.prepare_for(requests)?;
+        let worth_sharing = if hooks.are_thread_safe() { requests.len() } else { 0 };
+        let crew = Crew::for_items(&*self.executor, worth_sharing, REQUESTS_PER_THREAD);
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        on_backend!(&mut self.batches, |s, batches| batches.finder.run(s, crew, &cx, requests, answers))
+    }
+
+    /// Serves the requests in order. Each draws among its near ties, and its cast is busy for all later ones.
+    ///
+    /// Claims end with the call: mark each cast [busy](Self::set_busy) for as long as its action lasts.
+    pub fn pair(
+        &mut self,
+        requests: &[Request],
+        draw: Draw,
+        hooks: Hooks,
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), Error> {
+        self.pair_and_then(requests, draw, hooks, answers, |_, _| ())
+    }
+
+    /// Lists every row that fits one request, by priority, then fit, then order. The first is what `find` gives.
+    pub fn ranked(&mut self, request: &Request, hooks: Hooks, picks: &mut Vec<Pick>) -> Result<(), Error> {
+        self.inquire(request, hooks, |inquiry| inquiry.ranked(picks))
+    }
+
+    /// Puts a cast of the caller's own through a row's tags, rules, placement and clear slots.
+    ///
+    /// Whoever takes the row's owner role counts as the asker. Nobody else may be busy, nor the asker unless
+    /// `excuse_busy` is set. There is no search, so range, teams and being targetable do not matter.
+    pub fn check(
+        &mut self,
+        row: RowId,
+        cast: Cast,
+        anchor: Option<Pose>,
+        excuse_busy: bool,
+        hooks: Hooks,
+    ) -> Result<Answer, Error> {
+        self.library.row(row)?.check_hooks(&hooks)?;
+        if self.library.row(row)?.action.def.require_clear_slots {
+            self.prepare(Demand::nearby(&self.library));
+        }
+        query::check_cast(&self.context(&hooks), row, cast, anchor, excuse_busy)
+    }
+
+    /// Where a cast's anchor and slots are, from where its members stand now. For a pick, pass its request's anchor.
+    ///
+    /// Only the row's owner role need be filled; every role gets a slot.
+    pub fn slots(&self, row: RowId, cast: Cast, anchor: Option<Pose>) -> Result<Slots, Error> {
+        query::slots_of_cast(&self.bodies, self.library.row(row)?, cast, anchor)
+    }
+
+    /// Where an action's slots are at a given anchor, whoever is cast.
+    pub fn slots_at(&self, action: ActionId, anchor: Pose) -> Result<Slots, Error> {
+        Ok(query::slots_at(&self.bodies, self.library.action(action)?, anchor))
+    }
+
+    /// Lists the ids that a picker would choose from, best first, up to its `max_targets`.
+    ///
+    /// The list is empty if it finds fewer than its `min_targets`, which makes this a condition too.
+    pub fn targets(
+        &mut self,
+        asker: u32,
+        picker: PickerId,
+        teams: Teams,
+        hooks: Hooks,
+        ids: &mut Vec<u32>,
+    ) -> Result<(), Error> {
+        let (slot, picker) = (self.bodies.get(asker)?.slot, self.library.picker(picker)?.clone());
+        picker.def.hook().map(|name| hooks.picker(name)).transpose()?;
+        let radius = picker.scan.as_ref().map_or(0.0, |scan| scan.radius);
+        self.prepare(Demand { radius, ..Demand::nearby(&self.library) });
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        Inquiry::new(cx, &Request { teams, ..Request::without_rows(asker) }, slot, &mut self.queries)
+            .targets(&picker, ids);
+        Ok(())
+    }
+
+    /// Lists every body in each area, whatever its team or marks, and the one at its middle too.
+    pub fn gather(&mut self, areas: &[Area], gathered: &mut Gathered) -> Result<(), Error> {
+        check_len(areas.len())?;
+        self.prepare(batch::check_areas(areas, self.library.checks_slots)?);
+        let crew = Crew::for_items(&*self.executor, areas.len(), REQUESTS_PER_THREAD / 2);
+        let (bodies, index) = (&self.bodies, &self.index);
+        on_backend!(&mut self.batches, |s, batches| batches.gatherer.run(s, crew, bodies, index, areas, gathered));
+        Ok(())
+    }
+
+    /// Says why `find` answers a request as it does, row by row and body by body.
+    pub fn explain_find(&mut self, request: &Request, hooks: Hooks) -> Result<Explanation, Error> {
+        let mut answers = Vec::new();
+        self.find(std::slice::from_ref(request), hooks, &mut answers)?;
+        self.inquire(request, hooks, |inquiry| inquiry.explain(answers[0]))
+    }
+
+    /// Says why `pair` answers the request at `place` as it does, given the claims of those before it.
+    pub fn explain_pair(
+        &mut self,
+        requests: &[Request],
+        place: usize,
+        draw: Draw,
+        hooks: Hooks,
+    ) -> Result<Explanation, Error> {
+        let Some(request) = requests.get(place) else {
+            return Err(Error::out_of_range(place, "less than the number of requests").at("place"));
+        };
+        let mut answers = Vec::new();
+        self.pair(&requests[..=place], draw, hooks, &mut answers)?;
+        let (slot, answer) = (self.bodies.get(request.asker)?.slot, answers[place]);
+        self.pair_and_then(&requests[..place], draw, hooks, &mut answers, |cx, scratch| {
+            Inquiry::new(cx, request, slot, scratch).explain(answer)
+        })
+    }
+
+    /// A scene that gives these requests the same answers: the definitions that they use, the bodies near them, and
+    /// what the hooks said. `fracas-format` writes it to a file.
+    pub fn capture(&mut self, requests: &[Request], draw: Draw, hooks: Hooks) -> Result<Scene, Error> {
+        scene::capture(self, requests, draw, hooks)
+    }
+
+    pub(crate) fn prepare_for(&mut self, requests: &[Request]) -> Result<(), Error> {
+        check_len(requests.len())?;
+        self.prepare(batch::demand(&self.library, requests));
+        Ok(())
+    }
+
+    /// Pairs, and runs `look` while the claims still stand.
+    fn pair_and_then<R>(
+        &mut self,
+        requests: &[Request],
+        draw: Draw,
+        hooks: Hooks,
+        answers: &mut Vec<Answer>,
+        look: impl FnOnce(Context, &mut query::Scratch) -> R,
+    ) -> Result<R, Error> {
+        self.prepare_for(requests)?;
+        let Self { library, bodies, index, claimed, .. } = self;
+        let claims = &mut Claims { library, bodies, index, hooks: &hooks, claimed };
+        on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, requests, draw, answers))?;
+        Ok(look(claims.context(), &mut self.queries))
+    }
+
+    fn inquire<R>(&mut self, request: &Request, hooks: Hooks, ask: impl FnOnce(Inquiry) -> R) -> Result<R, Error> {
+        let slot = batch::check(&self.library, &self.bodies, &hooks, request).at("request")?;
+        self.prepare_for(std::slice::from_ref(request))?;
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        Ok(ask(Inquiry::new(cx, request, slot, &mut self.queries)))
+    }
+}
+
+fn check_len(len: usize) -> Result<(), Error> {
+    if len <= MAX_REQUESTS { Ok(()) } else { Err(Cause::TooMany { what: "requests", limit: MAX_REQUESTS }.into()) }
+}

@@ -1,0 +1,78 @@
+//! Registering tags, actions, sets and pickers.
+
+use super::Kernel;
+use crate::answer::RowId;
+use crate::bodies::Tag;
+use crate::defs::{ActionDef, PickerDef, RowDef};
+use crate::error::Error;
+use crate::library::{ActionId, PickerId, RowRef, SetId};
+
+/// # Definitions
+///
+/// Each is checked once, here, and stays for the kernel's life. They can be added at any time.
+impl Kernel {
+    /// The handle of a dotted name such as `State.Staggered`. Asking again gives the same one.
+    pub fn tag(&mut self, name: &str) -> Result<Tag, Error> {
+        self.bodies.intern(name)
+    }
+
+    /// Names the tag that each bit of [`Body::flags`](crate::Body::flags) stands for, from the lowest, for up to 32.
+    ///
+    /// A game that keeps its state in flags can then load it as it is. Bodies that are already in keep their tags.
+    pub fn set_flag_tags(&mut self, tags: &[Tag]) -> Result<(), Error> {
+        self.bodies.set_flag_tags(tags)
+    }
+
+    /// Registers an action under a new name.
+    pub fn add_action(&mut self, name: &str, action: ActionDef) -> Result<ActionId, Error> {
+        self.index.invalidate();
+        self.library.add_action(name, action, &mut self.bodies)
+    }
+
+    /// Registers a set of rows under a new name. Their actions must be registered already.
+    pub fn add_set(&mut self, name: &str, rows: impl IntoIterator<Item = RowDef>) -> Result<SetId, Error> {
+        self.index.invalidate();
+        self.library.add_set(name, rows.into_iter().collect(), &mut self.bodies)
+    }
+
+    /// Registers a picker, for [`with_picker`](Self::with_picker) and [`targets`](Self::targets).
+    pub fn add_picker(&mut self, picker: &PickerDef) -> Result<PickerId, Error> {
+        self.index.invalidate();
+        self.library.add_picker(picker, &mut self.bodies)
+    }
+
+    /// The rows of several sets, in order, as one. Asking again gives the same handle and allocates nothing.
+    pub fn join_sets(&mut self, sets: &[SetId]) -> Result<SetId, Error> {
+        self.library.join(sets)
+    }
+
+    /// A set of one ungated row, in which the asker takes `owner_role` of an action. Asking again gives the same one.
+    pub fn solo_set(&mut self, action: ActionId, owner_role: &str) -> Result<SetId, Error> {
+        self.library.solo(action, owner_role, &mut self.bodies)
+    }
+
+    /// A set whose rows use `picker` where they have none of their own. Asking again gives the same one.
+    pub fn with_picker(&mut self, set: SetId, picker: PickerId) -> Result<SetId, Error> {
+        self.library.with_picker(set, picker)
+    }
+
+    /// The action that was registered under a name.
+    pub fn action(&self, name: &str) -> Result<ActionId, Error> {
+        self.library.action_named(name)
+    }
+
+    /// The set that was registered under a name.
+    pub fn set(&self, name: &str) -> Result<SetId, Error> {
+        self.library.set_named(name)
+    }
+
+    /// A set's rows in order, disabled ones too.
+    pub fn rows(&self, set: SetId) -> Result<&[RowId], Error> {
+        Ok(&self.library.set(set)?.rows)
+    }
+
+    /// A row's set, number and action.
+    pub fn row(&self, row: RowId) -> Result<RowRef<'_>, Error> {
+        self.library.row(row).map(RowRef)
+    }
+}

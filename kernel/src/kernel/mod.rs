@@ -1,0 +1,115 @@
+//! The one type that a game holds. Its methods are in a file for each kind of work.
+
+mod asking;
+mod definitions;
+mod roster;
+
+use std::fmt;
+use std::sync::Arc;
+
+pub use asking::MAX_REQUESTS;
+
+use crate::batch::AnyBatches;
+use crate::bodies::Bodies;
+use crate::error::{Cause, Error};
+use crate::executor::{Crew, Executor};
+use crate::frame::{Frame, Pose};
+use crate::hooks::Hooks;
+use crate::index::{Demand, Index};
+use crate::library::Library;
+use crate::query;
+use crate::simd::{Backend, Isa, on_backend};
+use crate::solve::Context;
+
+/// Loading and indexing fewer bodies than this takes less time than waking a thread to do it.
+const BODIES_PER_THREAD: usize = 16_384;
+
+/// Definitions, bodies and an index over them, which together answer requests.
+///
+/// It keeps its working memory from call to call, so once warm it allocates nothing.
+pub struct Kernel {
+    pub(crate) library: Library,
+    pub(crate) bodies: Bodies,
+    pub(crate) index: Index,
+    batches: Isa<AnyBatches>,
+    queries: query::Scratch,
+    claimed: Vec<[u32; 2]>,
+    executor: Arc<dyn Executor>,
+}
+
+impl Kernel {
+    /// An empty kernel that takes and gives positions in a host's frame.
+    ///
+    /// It runs on the fastest back end that the CPU has, and shares large batches with rayon's global pool if the
+    /// `rayon` feature is on.
+    pub fn new(frame: Frame) -> Self {
+        #[cfg(feature = "rayon")]
+        let executor = Arc::new(crate::Rayon::default());
+        #[cfg(not(feature = "rayon"))]
+        let executor = Arc::new(crate::Serial);
+        Self {
+            library: Library::default(),
+            bodies: Bodies::new(frame),
+            index: Index::default(),
+            batches: Isa::detect(Backend::best()).unwrap_or_default(),
+            queries: query::Scratch::default(),
+            claimed: Vec::new(),
+            executor,
+        }
+    }
+
+    /// The host's axes and units.
+    pub fn frame(&self) -> Frame {
+        self.bodies.frame
+    }
+
+    /// The instruction set in use.
+    pub fn backend(&self) -> Backend {
+        self.batches.backend()
+    }
+
+    /// Switches the instruction set, which changes speed and never an answer.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<(), Error> {
+        self.batches = Isa::detect(backend).ok_or(Cause::UnsupportedBackend(backend))?;
+        Ok(())
+    }
+
+    /// Sets where large batches run, which changes speed and never an answer.
+    pub fn set_executor(&mut self, executor: impl Executor + 'static) {
+        self.executor = Arc::new(executor);
+    }
+
+    /// Checks a position and a facing in the host's frame, to use as an anchor or as the middle of an area.
+    pub fn pose<P: Into<f64>, F: Into<f64>>(
+        &self,
+        position: impl Into<[P; 3]>,
+        facing: impl Into<[F; 3]>,
+    ) -> Result<Pose, Error> {
+        let body = crate::Body::new(0, position, facing);
+        Ok(self.bodies.frame.pose(body.position, body.facing).map_err(Cause::BadPose)?)
+    }
+
+    pub(crate) fn prepare(&mut self, demand: Demand) {
+        let crew = Crew::for_items(&*self.executor, self.bodies.len(), BODIES_PER_THREAD);
+        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, &self.bodies, demand));
+    }
+
+    pub(crate) fn context<'a>(&'a self, hooks: &'a Hooks) -> Context<'a> {
+        Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks }
+    }
+}
+
+impl Default for Kernel {
+    fn default() -> Self {
+        Self::new(Frame::default())
+    }
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Kernel")
+            .field("bodies", &self.bodies.len())
+            .field("backend", &self.backend())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,169 @@
+//! Casts and anchors that the caller hands in.
+
+use std::ops::Deref;
+
+use super::{S, lone_asker};
+use crate::answer::{Answer, Cast, Pick, Refusal, RowId};
+use crate::bodies::{Bodies, BodyRef};
+use crate::defs::MAX_ROLES;
+use crate::error::{Cause, Error};
+use crate::frame::{Frame, Pose, displaced};
+use crate::geometry::{Vec2, Vec3};
+use crate::library::{Action, Filter, Row};
+use crate::request::Request;
+use crate::simd::{Floats, Lanes, Mask, Portable};
+use crate::solve::casting::allowed_by_rules;
+use crate::solve::formation::{self, Anchor, Formation};
+use crate::solve::placement::{keep_clear, place};
+use crate::solve::verdict::Refusals;
+use crate::solve::{Askers, Context};
+
+/// A place to stand and a way to face, in the host's frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Slot {
+    /// For the feet.
+    pub position: [f64; 3],
+    /// A unit vector on the ground.
+    pub facing: [f32; 3],
+}
+
+/// A formation: its anchor, and a slot for each role. Index it by role.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Slots {
+    /// What the offsets are measured from, with the formation's yaw applied.
+    pub anchor: Slot,
+    slots: [Slot; MAX_ROLES],
+    roles: usize,
+}
+
+impl Deref for Slots {
+    type Target = [Slot];
+
+    fn deref(&self) -> &[Slot] {
+        &self.slots[..self.roles]
+    }
+}
+
+impl Slots {
+    fn new(
+        frame: &Frame,
+        origin: [i32; 3],
+        action: &Action,
+        anchor: &Anchor<S>,
+        spot: impl Fn(usize) -> Vec3<S>,
+    ) -> Self {
+        let slot = |position: Vec3<S>, facing: Vec2<S>| Slot {
+            position: frame.host_position(displaced(origin, position.lane(0))),
+            facing: frame.host_facing(facing.lane(0)),
+        };
+        let mut slots = [Slot::default(); MAX_ROLES];
+        for (n, role) in action.roles.iter().enumerate() {
+            slots[n] = slot(spot(n), anchor.facing_of(Portable, role));
+        }
+        Self { anchor: slot(anchor.position, anchor.facing), slots, roles: action.roles.len() }
+    }
+}
+
+pub(crate) fn slots_at(bodies: &Bodies, action: &Action, pose: Pose) -> Slots {
+    let s = Portable;
+    let anchor = Anchor { position: Vec3::splat(s, [0.0; 3]), facing: Vec2::splat(s, pose.facing).unit() };
+    let anchor = anchor.turned(s, action);
+    Slots::new(&bodies.frame, pose.position, action, &anchor, |role| anchor.at(s, action.roles[role].offset))
+}
+
+pub(crate) fn slots_of_cast(bodies: &Bodies, row: &Row, cast: Cast, anchor: Option<Pose>) -> Result<Slots, Error> {
+    let members = Members::new(bodies, row, cast)?;
+    if let Some((body, flaw)) = members.iter().find_map(|(_, body)| Some((body, body.flaw()?))) {
+        return Err(Cause::LeftOut { id: body.id(), flaw }.into());
+    }
+    Ok(members.seated(anchor, |askers, cast| {
+        let (origin, anchor) = (askers.reach.origin.lane(0), cast.anchor(&cast.shape()));
+        Slots::new(&bodies.frame, origin, &row.action, &anchor, |role| cast.slot_position(&anchor, role))
+    }))
+}
+
+pub(crate) fn check_cast(
+    cx: &Context,
+    id: RowId,
+    cast: Cast,
+    anchor: Option<Pose>,
+    excuse_busy: bool,
+) -> Result<Answer, Error> {
+    let (s, row) = (Portable, cx.library.row(id)?);
+    let members = Members::new(cx.bodies, row, cast)?;
+    Ok(members.seated(anchor, |askers, seated| {
+        members.qualify(cx, askers, excuse_busy)?;
+        let refusals = &mut Refusals::new(s);
+        let placed = place(s, cx, row, seated, askers.active, refusals);
+        match keep_clear(s, cx, seated, placed, refusals).has(0) {
+            true => Ok(Pick { row: id, cast, fit: placed.fit.lanes()[0] }),
+            false => Err(refusals.lane(0)),
+        }
+    }))
+}
+
+/// A cast that is well formed for its row.
+struct Members<'a> {
+    bodies: &'a Bodies,
+    row: &'a Row,
+    asker: BodyRef<'a>,
+    by_role: [Option<BodyRef<'a>>; MAX_ROLES],
+}
+
+impl<'a> Members<'a> {
+    fn new(bodies: &'a Bodies, row: &'a Row, cast: Cast) -> Result<Self, Error> {
+        let mut by_role = [None; MAX_ROLES];
+        for (role, id) in cast.members() {
+            if role >= row.action.roles.len() {
+                return Err(Cause::BadCast("has more roles than its action").into());
+            }
+            if cast.members().any(|(other, other_id)| other < role && other_id == id) {
+                return Err(Cause::RepeatedId(id).into());
+            }
+            by_role[role] = Some(bodies.get(id)?);
+        }
+        let asker = by_role[row.owner].ok_or(Cause::BadCast("has nobody in the row's owner role"))?;
+        Ok(Self { bodies, row, asker, by_role })
+    }
+
+    fn iter(&self) -> impl Iterator<Item = (usize, BodyRef<'a>)> {
+        self.by_role.into_iter().enumerate().filter_map(|(role, body)| Some((role, body?)))
+    }
+
+    fn seated<R>(&self, anchor: Option<Pose>, look: impl FnOnce(&Askers<S>, &Formation<S>) -> R) -> R {
+        let s = Portable;
+        let askers =
+            lone_asker(self.bodies, &Request { anchor, ..Request::without_rows(self.asker.id()) }, self.asker.slot);
+        let seats = &mut formation::seats(s);
+        let mut cast = Formation::new(s, (&self.row.action, self.row.owner), &askers, seats);
+        for (role, body) in self.iter() {
+            cast.seat(self.bodies, role, askers.active, s.int(body.slot as i32));
+        }
+        look(&askers, &cast)
+    }
+
+    /// The checks that come before placement, in a search's order.
+    fn qualify(&self, cx: &Context, askers: &Askers<S>, excuse_busy: bool) -> Result<(), Refusal> {
+        let (s, row) = (Portable, self.row);
+        let need = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
+        let passes = |filter: &Filter, body: BodyRef| filter.passes_body(self.bodies, body.slot);
+        let others = || self.iter().filter(|&(role, _)| role != row.owner);
+        let has_main_body =
+            || others().any(|(role, body)| row.picked_roles.contains(&role) && passes(&row.target_filter, body));
+        let is_allowed =
+            |body: BodyRef| allowed_by_rules(s, cx, askers, row, askers.active, s.int(body.slot as i32)).has(0);
+
+        need(self.iter().all(|(_, body)| body.flaw().is_none()), Refusal::LeftOut)?;
+        need(row.def.enabled, Refusal::NoOptions)?;
+        need(excuse_busy || !self.asker.is_busy(), Refusal::AlreadyPairing)?;
+        need(passes(&row.owner_filter, self.asker), Refusal::OwnerTags)?;
+        need(others().all(|(_, body)| !body.is_busy()), Refusal::AlreadyPairing)?;
+        need(others().all(|(role, body)| passes(row.role_filter(role), body)), Refusal::TargetTags)?;
+        need(row.picker.is_none() || others().next().is_none() || has_main_body(), Refusal::TargetTags)?;
+        need(others().all(|(_, body)| is_allowed(body)), Refusal::CandidateRule)?;
+        need(
+            row.action.roles.iter().zip(self.by_role).all(|(role, body)| body.is_some() || !role.required),
+            Refusal::MissingRoles,
+        )
+    }
+}

@@ -1,0 +1,61 @@
+//! Everything that an asker could have, and not only the best.
+
+use super::Inquiry;
+use crate::answer::Pick;
+use crate::library::CompiledPicker;
+use crate::simd::{Floats, Ints, Mask, Portable};
+use crate::solve::{picking, placement};
+
+impl Inquiry<'_> {
+    pub fn ranked(mut self, picks: &mut Vec<Pick>) {
+        picks.clear();
+        if self.screen().is_some() {
+            return;
+        }
+        let bodies = self.cx.bodies;
+        for tier in &self.cx.library.plan(self.request.set).tiers {
+            for (place, entry) in tier.entries.iter().enumerate() {
+                self.try_row(&entry.row, |this, outcome, cast| {
+                    let pick = |fit| (Pick { row: entry.id, cast: placement::ids(bodies, cast, 0), fit }, place);
+                    this.scratch.picks.extend(outcome.map(pick));
+                });
+            }
+            self.scratch.picks.sort_unstable_by_key(|(pick, place)| (pick.fit.to_bits(), *place));
+            picks.extend(self.scratch.picks.drain(..).map(|(pick, _)| pick));
+        }
+    }
+
+    pub fn targets(mut self, picker: &CompiledPicker, ids: &mut Vec<u32>) {
+        let (s, cx, askers) = (Portable, &self.cx, &self.askers);
+        ids.clear();
+        if cx.bodies.at(askers.slot(0)).flaw().is_some() {
+            return;
+        }
+        let Some(scan) = &picker.scan else {
+            let (sifted, slots) = picking::current_targets(s, cx, askers, askers.active);
+            return ids.extend(Mask::<Portable>::any(sifted.free).then(|| cx.bodies.ids[slots.lanes()[0] as usize]));
+        };
+        let targets = self.scan(scan);
+        if targets.len() >= scan.min_targets as usize {
+            ids.extend(targets.iter().take(scan.max_targets).map(|&(.., id)| id));
+        }
+    }
+
+    /// Every body that a picker can take, best first.
+    pub(super) fn scan(&mut self, scan: &crate::library::Scan) -> &[(f32, f32, u32)] {
+        let (s, cx, askers) = (Portable, &self.cx, &self.askers);
+        let (pool, targets) = (&mut self.scratch.casting.picker_pool, &mut self.scratch.targets);
+        pool.fill(s, cx, &picking::scan_reach(s, askers, scan), &askers.sieve, askers.active);
+        targets.clear();
+        for member in &pool.members {
+            let (scored, score) = picking::score(s, cx, askers, scan, member);
+            if scored.has(0) {
+                // Adding zero makes both zeros one value, as they are to the comparison that rows use.
+                let id = cx.bodies.ids[member.slot.lanes()[0] as usize];
+                targets.push((score.lanes()[0] + 0.0, member.feet.length_squared().lanes()[0], id));
+            }
+        }
+        targets.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+        targets
+    }
+}

@@ -1,0 +1,68 @@
+//! Questions about one request or one cast. They run the batch's own rules, in one lane of the portable back end.
+
+mod explain;
+mod explanation;
+mod given;
+mod lists;
+
+pub(crate) use explain::NEARBY;
+pub use explanation::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Stage, Standing};
+pub use given::{Slot, Slots};
+pub(crate) use given::{check_cast, slots_at, slots_of_cast};
+
+use crate::answer::{Pick, Refusal};
+use crate::library::Row;
+use crate::request::Request;
+use crate::simd::{Floats, Portable};
+use crate::solve::casting::{self, Casting};
+use crate::solve::formation::{self, Formation};
+use crate::solve::verdict::Refusals;
+use crate::solve::{Askers, Context, Job};
+
+type S = Portable;
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    casting: casting::Scratch<S>,
+    /// A tier's picks, each with its place.
+    picks: Vec<(Pick, usize)>,
+    /// Score, squared distance and id.
+    targets: Vec<(f32, f32, u32)>,
+}
+
+/// One checked request.
+pub(crate) struct Inquiry<'a> {
+    cx: Context<'a>,
+    request: Request,
+    askers: Askers<S>,
+    scratch: &'a mut Scratch,
+}
+
+impl<'a> Inquiry<'a> {
+    pub fn new(cx: Context<'a>, request: &Request, slot: usize, scratch: &'a mut Scratch) -> Self {
+        scratch.casting.pool.searched = 0;
+        Self { cx, request: *request, askers: lone_asker(cx.bodies, request, slot), scratch }
+    }
+
+    fn screen(&self) -> Option<Refusal> {
+        self.cx.screen(&self.request, self.askers.slot(0))
+    }
+
+    /// Tries a row, and shows `look` its fit or refusal and its cast, as far as that got.
+    fn try_row<R>(
+        &mut self,
+        row: &Row,
+        look: impl FnOnce(&mut Self, Result<f32, Refusal>, &mut Formation<S>) -> R,
+    ) -> R {
+        let (s, cx, askers) = (Portable, &self.cx, &self.askers);
+        let (seats, refusals) = (&mut formation::seats(s), &mut Refusals::new(s));
+        let cast = &mut Formation::new(s, (&row.action, row.owner), askers, seats);
+        let fit = Casting { s, cx, askers, row, cast, scratch: &mut self.scratch.casting, refusals }.run(askers.active);
+        let outcome = Some(fit.lanes()[0]).filter(|fit| fit.is_finite()).ok_or(refusals.lane(0));
+        look(self, outcome, cast)
+    }
+}
+
+fn lone_asker(bodies: &crate::bodies::Bodies, request: &Request, slot: usize) -> Askers<S> {
+    Askers::new(Portable, bodies, std::slice::from_ref(request), &[Job { slot: slot as u32, ..Job::default() }])
+}

@@ -1,0 +1,140 @@
+//! Writes requests, and what they depend on, as a scene.
+
+use std::collections::BTreeSet;
+
+use super::recorder::Recorder;
+use super::{AnchorDef, CharacterDef, RequestDef, SCENE_VERSION, Scene};
+use crate::batch::{Area, Gathered, check_all};
+use crate::bodies::BodyRef;
+use crate::error::{At, Cause, Error};
+use crate::frame::{Pose, STEPS_PER_CM};
+use crate::hooks::Hooks;
+use crate::kernel::Kernel;
+use crate::library::{Library, Row, Source};
+use crate::query::NEARBY;
+use crate::request::{Draw, Request};
+
+pub(crate) fn capture(kernel: &mut Kernel, requests: &[Request], draw: Draw, hooks: Hooks) -> Result<Scene, Error> {
+    check_all(&kernel.library, &kernel.bodies, &hooks, requests, |_, _| {})?;
+    let mut scene = Scene { version: SCENE_VERSION, seed: draw.seed, tick: draw.tick, ..Scene::default() };
+    scene.characters = characters(kernel, requests)?;
+    scene.requests = requests.iter().map(|request| request_def(&kernel.library, request)).collect::<Result<_, _>>()?;
+    for set in requests.iter().map(|request| request.set.0).collect::<BTreeSet<_>>() {
+        add_definitions(&mut scene, &kernel.library, set as usize)?;
+    }
+
+    // Ranking asks the hooks about every row, which covers `find`; `pair` meets other casts as bodies are claimed.
+    let recorder = Recorder::new(hooks, kernel.frame());
+    if !hooks.is_empty() {
+        recorder.with_hooks(|hooks| {
+            let mut picks = Vec::new();
+            requests.iter().try_for_each(|request| kernel.ranked(request, hooks, &mut picks))?;
+            kernel.pair(requests, draw, hooks, &mut Vec::new())
+        })?;
+    }
+    scene.verdicts = recorder.into_verdicts(&scene);
+    Ok(scene)
+}
+
+/// The askers, their targets, and everyone who could be cast or stand on a slot.
+fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<CharacterDef>, Error> {
+    let widest = kernel.bodies().filter(|body| body.flaw().is_none()).map(|body| body.radius()).fold(0.0, f32::max);
+    let (mut ids, mut areas) = (BTreeSet::new(), Vec::new());
+    for (n, request) in requests.iter().enumerate() {
+        let asker = kernel.body(request.asker)?;
+        if let Some(flaw) = asker.flaw() {
+            return Err(Cause::LeftOut { id: asker.id(), flaw }.into()).at("asker").at(n).at("requests");
+        }
+        let target = asker.target().and_then(|id| kernel.body(id).ok()).filter(|body| body.flaw().is_none());
+        ids.extend(target.map(|body| body.id()));
+
+        let plan = kernel.library.plan(request.set);
+        let reach = request.gather_radius.max(plan.picker_radius / STEPS_PER_CM);
+        let mut around =
+            |pose, radius: f32| areas.push(Area { pose, radius: (radius * NEARBY).min(f32::MAX), half_angle: 180.0 });
+        let rows = plan.tiers.iter().flat_map(|tier| &tier.entries).map(|entry| &*entry.row);
+        match rows.filter_map(farthest_clear_slot).reduce(f32::max) {
+            None => around(asker.pose(), reach),
+            // A cast's anchor is no farther off than its farthest member.
+            Some(offset) => {
+                let target = target.filter(|_| plan.uses_current_target).map_or(0.0, |body| distance(asker, body));
+                around(asker.pose(), reach.max(target) + offset + 2.0 * widest);
+                request.anchor.into_iter().for_each(|anchor| around(anchor, offset + 2.0 * widest));
+            }
+        }
+    }
+    let mut gathered = Gathered::default();
+    kernel.gather(&areas, &mut gathered)?;
+    ids.extend(gathered.iter().flatten());
+    ids.into_iter().map(|id| kernel.body(id).map(character_def)).collect()
+}
+
+/// How far from the anchor a row looks for bystanders, if it does.
+fn farthest_clear_slot(row: &Row) -> Option<f32> {
+    let offsets = row.action.def.roles.iter().map(|role| libm::hypotf(role.offset[0], role.offset[1]));
+    offsets.reduce(f32::max).filter(|_| row.action.def.require_clear_slots)
+}
+
+fn distance(a: BodyRef, b: BodyRef) -> f32 {
+    let (a, b) = (position(a.pose()), position(b.pose()));
+    (0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum::<f64>().sqrt() as f32
+}
+
+fn position(pose: Pose) -> [f64; 3] {
+    pose.position.map(|steps| f64::from(steps) / f64::from(STEPS_PER_CM))
+}
+
+fn character_def(body: BodyRef) -> CharacterDef {
+    CharacterDef {
+        id: body.id(),
+        position: position(body.pose()),
+        yaw: 0.0,
+        facing: Some(body.pose().facing),
+        radius: body.radius(),
+        team: body.team(),
+        tags: body.tag_names().into_iter().map(str::to_owned).collect(),
+        targetable: body.is_targetable(),
+        busy: body.is_busy(),
+        seconds_to_impact: body.seconds_to_impact(),
+        target: body.target(),
+        never_enemies: body.never_enemies().to_vec(),
+    }
+}
+
+fn request_def(library: &Library, request: &Request) -> Result<RequestDef, Error> {
+    let set = library.set(request.set)?;
+    let (sets, solo) = match &set.source {
+        Source::Sets(names) => (Some(names.iter().map(|name| name.to_string()).collect()), None),
+        Source::Solo => (None, Some(&library.row(set.rows[0])?.def)),
+    };
+    Ok(RequestDef {
+        asker: request.asker,
+        sets,
+        action: solo.map(|row| row.action.clone()),
+        owner_role: solo.map(|row| row.owner_role.clone()),
+        picker: set.picker.map(|picker| library.picker(picker)).transpose()?.map(|picker| picker.def.clone()),
+        gather_radius: request.gather_radius,
+        gather_half_angle: request.gather_half_angle,
+        teams: request.teams,
+        fit_epsilon: request.fit_epsilon,
+        anchor: request.anchor.map(|pose| AnchorDef { position: position(pose), yaw: 0.0, facing: Some(pose.facing) }),
+        excuse_busy: request.excuse_busy,
+    })
+}
+
+fn add_definitions(scene: &mut Scene, library: &Library, set: usize) -> Result<(), Error> {
+    let set = &library.sets[set];
+    for &row in &set.rows {
+        let action = &library.row(row)?.action;
+        scene.actions.entry(action.name.clone()).or_insert_with(|| action.def.clone());
+    }
+    let Source::Sets(names) = &set.source else { return Ok(()) };
+    for name in names {
+        if !scene.sets.contains_key(&**name) {
+            let rows = library.set(library.set_named(name)?)?.rows.iter();
+            let defs = rows.map(|&row| Ok((*library.row(row)?.def).clone())).collect::<Result<_, Error>>()?;
+            scene.sets.insert(name.to_string(), defs);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,304 @@
+//! The vector back ends, behind one small trait so that each algorithm is written once.
+//!
+//! [`Lanes`] offers only operations whose results are the same on every CPU. Generic vector code must be
+//! `#[inline(always)]` all the way up to a [`vectorized!`] block, which is where the instruction set is switched on.
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
+
+pub(crate) use portable::Portable;
+#[cfg(target_arch = "x86_64")]
+pub(crate) use x86::{Avx2, Avx512};
+
+/// The widest vector of any back end. Arrays that are read a vector at a time end in this much padding.
+pub(crate) const MAX_LANES: usize = 16;
+
+/// Four values of one body, laid out so that one load fetches them.
+pub(crate) type Record = [i32; 4];
+
+/// An instruction set that the kernel can run on. All give the same answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Backend {
+    /// Four lanes on any CPU: SSE2, NEON or WebAssembly SIMD.
+    Portable,
+    /// Eight lanes on x86-64.
+    Avx2,
+    /// Sixteen lanes on x86-64, from Ice Lake and Zen 4 on.
+    Avx512,
+}
+
+impl Backend {
+    /// The back ends that this CPU can run, slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&backend| Isa::new(backend).is_some())
+    }
+
+    /// The fastest back end that this CPU can run.
+    pub fn best() -> Self {
+        Self::available().last().unwrap_or(Self::Portable)
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        })
+    }
+}
+
+/// Something that exists once for each back end.
+pub(crate) trait PerBackend {
+    type On<S: Lanes>: Default;
+}
+
+/// A back end that this CPU was found to have, and its `T`. [`on_backend!`] opens it.
+pub(crate) enum Isa<T: PerBackend = ()> {
+    Portable(Portable, T::On<Portable>),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(Avx2, T::On<Avx2>),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(Avx512, T::On<Avx512>),
+}
+
+impl PerBackend for () {
+    type On<S: Lanes> = ();
+}
+
+impl Isa {
+    fn new(backend: Backend) -> Option<Self> {
+        Self::detect(backend)
+    }
+}
+
+impl<T: PerBackend> Isa<T> {
+    pub fn detect(backend: Backend) -> Option<Self> {
+        match backend {
+            Backend::Portable => Some(Self::default()),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 => Some(Self::Avx2(Avx2::detect()?, Default::default())),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx512 => Some(Self::Avx512(Avx512::detect()?, Default::default())),
+            #[cfg(not(target_arch = "x86_64"))]
+            Backend::Avx2 | Backend::Avx512 => None,
+        }
+    }
+
+    pub fn backend(&self) -> Backend {
+        match self {
+            Self::Portable(..) => Backend::Portable,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(..) => Backend::Avx2,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(..) => Backend::Avx512,
+        }
+    }
+}
+
+impl<T: PerBackend> Default for Isa<T> {
+    fn default() -> Self {
+        Self::Portable(Portable, Default::default())
+    }
+}
+
+/// Evaluates an expression that is generic over the back end, with the one that an [`Isa`] holds.
+macro_rules! on_backend {
+    ($isa:expr, |$lanes:ident, $value:pat_param| $body:expr) => {
+        match $isa {
+            &mut $crate::simd::Isa::Portable($lanes, ref mut value) => {
+                let $value = value;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            &mut $crate::simd::Isa::Avx2($lanes, ref mut value) => {
+                let $value = value;
+                $body
+            }
+            #[cfg(target_arch = "x86_64")]
+            &mut $crate::simd::Isa::Avx512($lanes, ref mut value) => {
+                let $value = value;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use on_backend;
+
+/// Compiles a block as a function of its own, with the back end's instructions switched on.
+macro_rules! vectorized {
+    ($lanes:expr, $body:block) => {
+        $lanes.vectorize(
+            #[inline(always)]
+            move || $body,
+        )
+    };
+}
+pub(crate) use vectorized;
+
+/// A back end. Holding a value of it proves that the CPU has its instructions.
+pub(crate) trait Lanes: Copy + Send + Sync + 'static {
+    const COUNT: usize;
+    type F: Floats<Self>;
+    type I: Ints<Self>;
+    type M: Mask<Self>;
+
+    fn vectorize<R>(self, body: impl FnOnce() -> R) -> R;
+    fn float(self, value: f32) -> Self::F;
+    fn int(self, value: i32) -> Self::I;
+    /// The mask with lane `n` set where bit `n` is.
+    fn mask(self, bits: u32) -> Self::M;
+    /// The first [`COUNT`](Self::COUNT) values of a slice.
+    fn load(self, values: &[i32]) -> Self::I;
+    /// One record for each lane, as one vector for each of the four fields.
+    fn transpose<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Self::I; 4];
+
+    /// Each lane's own number.
+    #[inline(always)]
+    fn iota(self) -> Self::I {
+        self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    }
+
+    /// The first `count` lanes, or all of them.
+    #[inline(always)]
+    fn first(self, count: usize) -> Self::M {
+        self.iota().lt(self.int(count as i32))
+    }
+
+    #[inline(always)]
+    fn none(self) -> Self::M {
+        self.mask(0)
+    }
+
+    /// The records at each lane's index. An index past the end reads the last, so idle lanes may hold anything.
+    #[inline(always)]
+    fn gather(self, table: &[Record], indices: Self::I) -> [Self::I; 4] {
+        let last = table.len().checked_sub(1).expect("a lane is in use, so there is a body");
+        let indices = indices.lanes();
+        self.transpose(
+            #[inline(always)]
+            |lane| &table[(indices[lane] as u32 as usize).min(last)],
+        )
+    }
+}
+
+/// A vector of `f32`. No lane is ever NaN.
+pub(crate) trait Floats<S: Lanes>:
+    Copy
+    + Send
+    + Sync
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+{
+    fn sqrt(self) -> Self;
+    fn abs(self) -> Self;
+    /// CPUs disagree only on the sign of a zero, which no formula reads.
+    fn min(self, other: Self) -> Self;
+    /// See [`min`](Self::min).
+    fn max(self, other: Self) -> Self;
+    fn lt(self, other: Self) -> S::M;
+    fn le(self, other: Self) -> S::M;
+    fn eq(self, other: Self) -> S::M;
+    /// Rounds toward zero. The value must fit.
+    fn truncate(self) -> S::I;
+    fn lanes(&self) -> &[f32];
+    fn lanes_mut(&mut self) -> &mut [f32];
+}
+
+/// A vector of `i32`, with wrapping arithmetic.
+pub(crate) trait Ints<S: Lanes>:
+    Copy + Send + Sync + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + BitAnd<Output = Self>
+{
+    /// Shifts the sign in.
+    fn shift_right(self, bits: u32) -> Self;
+    fn lt(self, other: Self) -> S::M;
+    fn eq(self, other: Self) -> S::M;
+    fn to_float(self) -> S::F;
+    /// The same bits, read as floats.
+    fn as_float(self) -> S::F;
+    /// Moves the lanes of `keep` to the front, in order.
+    fn compress(self, keep: S::M) -> Self;
+    fn lanes(&self) -> &[i32];
+    fn lanes_mut(&mut self) -> &mut [i32];
+
+    /// Overwrites the first [`Lanes::COUNT`] values of a slice.
+    #[inline(always)]
+    fn store(self, out: &mut [i32]) {
+        out[..S::COUNT].copy_from_slice(self.lanes());
+    }
+}
+
+/// A vector of booleans.
+pub(crate) trait Mask<S: Lanes>:
+    Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
+{
+    fn select(self, if_set: S::F, if_clear: S::F) -> S::F;
+    fn select_int(self, if_set: S::I, if_clear: S::I) -> S::I;
+    fn bits(self) -> u32;
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        self.bits() != 0
+    }
+
+    #[inline(always)]
+    fn count(self) -> usize {
+        self.bits().count_ones() as usize
+    }
+
+    #[inline(always)]
+    fn has(self, lane: usize) -> bool {
+        self.bits() >> lane & 1 == 1
+    }
+
+    /// The numbers of the set lanes, in order.
+    #[inline(always)]
+    fn each(self) -> SetBits {
+        SetBits(self.bits())
+    }
+}
+
+/// The places of a word's set bits, lowest first.
+pub(crate) struct SetBits(pub u32);
+
+impl Iterator for SetBits {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let rest = self.0;
+        self.0 &= rest.wrapping_sub(1);
+        (rest != 0).then_some(rest.trailing_zeros() as usize)
+    }
+}
+
+/// The lanes of `among` for which a scalar test holds.
+#[inline(always)]
+pub(crate) fn lanes_where<S: Lanes>(s: S, among: S::M, mut test: impl FnMut(usize) -> bool) -> S::M {
+    let mut bits = 0;
+    for lane in among.each() {
+        bits |= u32::from(test(lane)) << lane;
+    }
+    s.mask(bits)
+}
+
+/// Implements trait methods by short expressions, which keeps each back end readable as a table.
+macro_rules! inline_methods {
+    ($(fn $name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)*) => {
+        $(
+            #[inline(always)]
+            fn $name($($parameters)*) -> $result {
+                $body
+            }
+        )*
+    };
+}
+use inline_methods;

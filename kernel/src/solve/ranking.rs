@@ -1,0 +1,79 @@
+//! Chooses among the fitting rows of one priority.
+
+use super::Askers;
+use crate::bodies::Bodies;
+use crate::library::Tier;
+use crate::request::Draw;
+use crate::simd::{Floats, Ints, Lanes, Mask};
+
+/// The chosen row in each lane that has a fitting one.
+pub(crate) struct Winners<S: Lanes> {
+    pub lanes: S::M,
+    /// A place in the tier.
+    pub place: S::I,
+    pub fit: S::F,
+}
+
+/// A near tie: its fit's bits above its place, so that sorting ranks by fit and then by order.
+pub(crate) type Tie = u64;
+
+/// The best fit, and then the first listed. A refused row's fit is infinite.
+#[inline(always)]
+pub(crate) fn top<S: Lanes>(s: S, fits: &[S::F]) -> Winners<S> {
+    let (mut place, mut best) = (s.int(0), s.float(f32::INFINITY));
+    for (n, &fit) in fits.iter().enumerate() {
+        let better = fit.lt(best);
+        (place, best) = (better.select_int(s.int(n as i32), place), better.select(fit, best));
+    }
+    Winners { lanes: best.lt(s.float(f32::INFINITY)), place, fit: best }
+}
+
+/// The worst fit that still enters the draw.
+#[inline(always)]
+pub(crate) fn tie_limit<S: Lanes>(s: S, best: S::F, epsilon: S::F) -> S::F {
+    (best + epsilon).min(s.float(f32::MAX))
+}
+
+/// Replaces the top row by a weighted draw, in the lanes that have near ties.
+#[inline(always)]
+pub(crate) fn draw<S: Lanes>(
+    s: S,
+    (bodies, askers): (&Bodies, &Askers<S>),
+    (tier, fits): (&Tier, &[S::F]),
+    draw: Draw,
+    ties: &mut Vec<Tie>,
+    winners: &mut Winners<S>,
+) {
+    let limit = tie_limit(s, winners.fit, askers.fit_epsilon);
+    let (mut one, mut several) = (s.none(), s.none());
+    for fit in fits {
+        let tied = fit.le(limit);
+        (one, several) = (one | tied, several | (one & tied));
+    }
+    let ties = crate::index::room(ties, fits.len());
+    for lane in (several & s.float(0.0).lt(askers.fit_epsilon)).each() {
+        let mut count = 0;
+        for (place, fit) in fits.iter().enumerate() {
+            let fit = fit.lanes()[lane];
+            ties[count] = u64::from(fit.to_bits()) << 32 | place as u64;
+            count += usize::from(fit <= limit.lanes()[lane]);
+        }
+        let place = drawn(&mut ties[..count], tier, draw.roll(bodies.ids[askers.slot(lane)]));
+        winners.place.lanes_mut()[lane] = place as i32;
+        winners.fit.lanes_mut()[lane] = fits[place].lanes()[lane];
+    }
+}
+
+/// Walks the weights in rank order until their sum passes `roll`, a share of their total.
+#[inline(always)]
+fn drawn(ties: &mut [Tie], tier: &Tier, roll: f64) -> usize {
+    ties.sort_unstable();
+    let weights = || ties.iter().map(|&tie| f64::from(tier.entries[tie as u32 as usize].weight));
+    let target = roll * weights().fold(0.0, |sum, weight| sum + weight);
+    let (mut sum, mut passed) = (0.0, 0);
+    for weight in weights() {
+        sum += weight;
+        passed += usize::from(sum <= target);
+    }
+    *ties.get(passed).unwrap_or(&ties[0]) as u32 as usize
+}

@@ -1,0 +1,152 @@
+//! The tests that a search puts each body through.
+//!
+//! They are written over lanes on both sides, so they serve one asker against a vector of bodies, a vector of askers
+//! against one body, and explanations.
+
+use crate::bodies::{Bodies, state};
+use crate::defs::Teams;
+use crate::geometry::{Arc, HalfAngle, Point, Vec2, Vec3};
+use crate::index::{Blocks, Grid, Scanned};
+use crate::simd::{Floats, Ints, Lanes, Mask, lanes_where};
+
+/// A radius and an arc about a point.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach<S: Lanes> {
+    pub origin: Point<S>,
+    /// A unit vector.
+    pub facing: Vec2<S>,
+    /// In steps.
+    pub radius: S::F,
+    /// `None` if every lane looks all round.
+    pub arc: Option<Arc<S>>,
+    /// Whether any radius is beyond [`Point::NEAR`].
+    is_vast: bool,
+}
+
+impl<S: Lanes> Reach<S> {
+    #[inline(always)]
+    pub fn new(s: S, origin: Point<S>, facing: Vec2<S>, radius: S::F, arc: Option<Arc<S>>) -> Self {
+        Self { origin, facing, radius, arc, is_vast: s.float(Point::<S>::NEAR).lt(radius).any() }
+    }
+
+    /// The same reach in every lane.
+    #[inline(always)]
+    pub fn uniform(s: S, origin: Point<S>, facing: Vec2<S>, radius: f32, arc: HalfAngle) -> Self {
+        let arc = if arc == HalfAngle::ALL_ROUND { None } else { Some(Arc::splat(s, arc)) };
+        Self::new(s, origin, facing, s.float(radius), arc)
+    }
+
+    /// One lane's reach in every lane.
+    #[inline(always)]
+    pub fn lane(&self, s: S, lane: usize) -> Self {
+        #[allow(clippy::manual_map, reason = "a closure would be compiled without the back end's instructions")]
+        let arc = match &self.arc {
+            Some(arc) => Some(Arc::splat(s, arc.lane(lane))),
+            None => None,
+        };
+        Self {
+            origin: Point::splat(s, self.origin.lane(lane)),
+            facing: Vec2::splat(s, self.facing.lane(lane)),
+            radius: s.float(self.radius.lanes()[lane]),
+            arc,
+            is_vast: self.is_vast,
+        }
+    }
+
+    /// Where a body stands. It is exact for any within the radius, and beyond the radius for any other.
+    #[inline(always)]
+    pub fn feet(&self, s: S, point: Point<S>) -> Vec3<S> {
+        if self.is_vast { self.origin.to(s, point) } else { self.origin.to_near(point) }
+    }
+
+    #[inline(always)]
+    pub fn within_radius(&self, feet: Vec3<S>) -> S::M {
+        feet.length_squared().le(self.radius * self.radius)
+    }
+
+    /// The lanes of `among` that are within the radius and the arc.
+    #[inline(always)]
+    pub fn holds(&self, among: S::M, feet: Vec3<S>) -> S::M {
+        let near = among & self.within_radius(feet);
+        match &self.arc {
+            Some(arc) => near & arc.holds(self.facing, feet.ground),
+            None => near,
+        }
+    }
+
+    #[inline(always)]
+    pub fn blocks(&self, s: S, grid: &Grid) -> Blocks<S> {
+        grid.blocks(s, self.origin.ground(), self.radius)
+    }
+}
+
+/// Whom an asker may cast, wherever they stand.
+#[derive(Clone, Copy)]
+pub(crate) struct Sieve<S: Lanes> {
+    /// The asker's own.
+    pub slot: S::I,
+    pub team: S::I,
+    /// [`state::HAS_TEAM`] if the asker has one.
+    pub has_team: S::I,
+    /// The relation that it turns away, from [`unwanted`].
+    pub unwanted: S::I,
+    /// A bit for each lane whose asker wants enemies, and lists some who never are.
+    pub sparing: u32,
+}
+
+const ENEMY: i32 = 0;
+const ALLY: i32 = state::HAS_TEAM;
+
+/// The relation that a team filter turns away.
+#[inline(always)]
+pub(crate) fn unwanted(teams: Teams) -> i32 {
+    match teams {
+        Teams::Enemies => ALLY,
+        Teams::Allies => ENEMY,
+        Teams::Any => -1,
+    }
+}
+
+/// Who is left after each of a search's three filters.
+#[derive(Clone, Copy)]
+pub(crate) struct Sifted<S: Lanes> {
+    pub seen: S::M,
+    pub allowed: S::M,
+    pub free: S::M,
+}
+
+impl<S: Lanes> Sieve<S> {
+    /// One lane's sieve in every lane.
+    #[inline(always)]
+    pub fn lane(&self, s: S, lane: usize) -> Self {
+        Self {
+            slot: s.int(self.slot.lanes()[lane]),
+            team: s.int(self.team.lanes()[lane]),
+            has_team: s.int(self.has_team.lanes()[lane]),
+            unwanted: s.int(self.unwanted.lanes()[lane]),
+            sparing: (self.sparing >> lane & 1).wrapping_neg(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sift(&self, s: S, bodies: &Bodies, among: S::M, body: &Scanned<S>) -> Sifted<S> {
+        let is_targetable = (body.state & s.int(state::TARGETABLE | state::FLAW)).eq(s.int(state::TARGETABLE));
+        let seen = among & is_targetable & !body.slots().eq(self.slot);
+        let relation = body.team.eq(self.team).select_int(body.state & self.has_team, s.int(ENEMY));
+        let mut allowed = seen & !relation.eq(self.unwanted);
+        if self.sparing != 0 {
+            allowed = allowed & !spared(s, bodies, allowed & s.mask(self.sparing), self.slot, body.slots());
+        }
+        Sifted { seen, allowed, free: allowed & (body.state & s.int(state::BUSY | state::CLAIMED)).eq(s.int(0)) }
+    }
+}
+
+/// The lanes of `among` whose asker lists the body as never its enemy.
+#[inline(always)]
+fn spared<S: Lanes>(s: S, bodies: &Bodies, among: S::M, askers: S::I, slots: S::I) -> S::M {
+    #[inline(never)]
+    fn lists(bodies: &Bodies, asker: i32, slot: i32) -> bool {
+        bodies.at(asker as usize).never_enemies().binary_search(&bodies.ids[slot as usize]).is_ok()
+    }
+    lanes_where(s, among, |lane| lists(bodies, askers.lanes()[lane], slots.lanes()[lane]))
+}
