@@ -69,7 +69,7 @@ pub struct RoleDef {
     /// What rows and answers call this role.
     pub name: String,
     /// The slot's place: forward of the anchor, then to its right. Each within ±10 km.
-    #[cfg_attr(feature = "serde", serde(default))]
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "crate::scene::vector::deserialize"))]
     pub offset: [f32; 2],
     /// The slot's facing, turned to the right of the anchor's.
     #[cfg_attr(feature = "serde", serde(default))]

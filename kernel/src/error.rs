@@ -108,7 +108,7 @@ pub enum Cause {
     Threads(String),
     #[error("there are more than {limit} {what}")]
     TooMany { what: &'static str, limit: usize },
-    #[error("this is a version {0} scene, and the newest that this build reads is {newest}", newest = crate::scene::SCENE_VERSION)]
+    #[error("this is a version {0} scene, and this build reads version {newest}", newest = crate::scene::SCENE_VERSION)]
     SceneVersion(u32),
 }
 

@@ -8,6 +8,8 @@ mod replay;
 mod staging;
 #[cfg(feature = "serde")]
 mod unique_keys;
+#[cfg(feature = "serde")]
+pub(crate) mod vector;
 
 use std::collections::BTreeMap;
 
@@ -68,11 +70,13 @@ pub struct CharacterDef {
     /// Unique in the scene. The lowest wins a tie.
     pub id: u32,
     /// Its feet, within ±300 km on each axis.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "vector::deserialize"))]
     pub position: [f64; 3],
     /// Its facing: 0 is +X and 90 is +Y.
     #[cfg_attr(feature = "serde", serde(default))]
     pub yaw: f32,
     /// Its facing as a ground vector of any length, in place of `yaw`.
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "vector::optional"))]
     pub facing: Option<[f32; 2]>,
     /// The room that it takes on a slot. Default 35.
     #[cfg_attr(feature = "serde", serde(default = "defaults::body_radius"))]
@@ -174,11 +178,13 @@ impl RequestDef {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct AnchorDef {
     /// Within ±300 km on each axis.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "vector::deserialize"))]
     pub position: [f64; 3],
     /// Its facing: 0 is +X and 90 is +Y.
     #[cfg_attr(feature = "serde", serde(default))]
     pub yaw: f32,
     /// Its facing as a ground vector of any length, in place of `yaw`.
+    #[cfg_attr(feature = "serde", serde(default, deserialize_with = "vector::optional"))]
     pub facing: Option<[f32; 2]>,
 }
 
@@ -245,6 +251,7 @@ pub struct RecordedScore {
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct BlockedSlot {
     /// The middle of the blocked box.
+    #[cfg_attr(feature = "serde", serde(deserialize_with = "vector::deserialize"))]
     pub position: [f64; 3],
     /// Half the side of the box.
     pub reach: f64,

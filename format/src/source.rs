@@ -1,0 +1,98 @@
+//! A file's text, from bytes to a checked scene.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use fracas_kernel::scene::{SCENE_VERSION, Scene, Staged};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Place};
+use crate::locate::locate;
+use crate::syntax::Syntax;
+
+/// The largest file that is read: 256 MiB, which holds over a million characters.
+pub const MAX_FILE_BYTES: usize = 256 << 20;
+
+/// The decoded text of one file.
+#[derive(Clone, Debug)]
+pub struct Source {
+    name: String,
+    text: String,
+    syntax: Syntax,
+}
+
+impl Source {
+    /// Reads a file. See [`from_bytes`](Self::from_bytes).
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let name = &path.as_ref().display().to_string();
+        let unreadable = |error| Error::whole_file(name, format_args!("cannot be read: {error}"));
+        let file = File::open(path).map_err(unreadable)?;
+        check_size(name, file.metadata().map_err(unreadable)?.len())?;
+        // A pipe has no size until it has been read.
+        let mut bytes = Vec::new();
+        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+        Self::from_bytes(name, &bytes)
+    }
+
+    /// Decodes UTF-8, or UTF-16 with a byte-order mark. `name` appears in errors and [chooses the syntax](Syntax::of).
+    pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
+        check_size(name, bytes.len() as u64)?;
+        let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+        if let Some(offset) =
+            text.find(|letter| letter == '\0' || (is_malformed && letter == char::REPLACEMENT_CHARACTER))
+        {
+            let cause = format_args!("this is not {} text; save the file as UTF-8", encoding.name());
+            return Err(Error { place: Some(Place::of(&text, offset)), ..Error::whole_file(name, cause) });
+        }
+        if text.trim().is_empty() {
+            return Err(Error::whole_file(name, "the file is empty"));
+        }
+        Ok(Self { name: name.to_owned(), syntax: Syntax::of(name, &text), text: text.into_owned() })
+    }
+
+    /// Reads the text as any definition. Only its shape is checked.
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        self.syntax.parse(&self.name, &self.text)
+    }
+
+    /// Reads the text as a scene. Only its shape is checked.
+    pub fn scene(&self) -> Result<Scene, Error> {
+        self.parse().map_err(|error| self.newer_version().unwrap_or(error))
+    }
+
+    /// Reads the text as a scene, checks all of it and sets it up in a kernel.
+    pub fn stage(&self) -> Result<Staged, Error> {
+        self.scene()?.stage().map_err(|error| self.place(&error))
+    }
+
+    /// Finds the place in this text of a kernel's error about what was read from it.
+    pub fn place(&self, error: &fracas_kernel::Error) -> Error {
+        let steps = &error.path().0;
+        Error {
+            file: self.name.clone(),
+            place: (!steps.is_empty()).then(|| Place::of(&self.text, locate(self.syntax, &self.text, steps))),
+            path: error.path().to_string(),
+            cause: error.cause().to_string(),
+        }
+    }
+
+    /// A newer format may have keys that this build does not know, and then its version is the real cause.
+    fn newer_version(&self) -> Option<Error> {
+        #[derive(Deserialize)]
+        #[serde(rename = "Scene")]
+        struct Versioned {
+            version: u32,
+        }
+        let Versioned { version } = self.parse().ok().filter(|it: &Versioned| it.version > SCENE_VERSION)?;
+        Some(self.place(&Scene { version, ..Scene::default() }.stage().err()?))
+    }
+}
+
+fn check_size(name: &str, bytes: u64) -> Result<(), Error> {
+    match bytes <= MAX_FILE_BYTES as u64 {
+        true => Ok(()),
+        false => Err(Error::whole_file(name, format_args!("the file is larger than {} MiB", MAX_FILE_BYTES >> 20))),
+    }
+}

@@ -1,0 +1,113 @@
+//! The two ways to spell a file.
+
+use std::path::Path;
+
+use fracas_kernel::near_name;
+use fracas_kernel::scene::Scene;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Place};
+
+/// JSON or RON. Both hold the same data.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Syntax {
+    /// Strict JSON.
+    Json,
+    /// RON, in which `Some(..)` may be left out.
+    Ron,
+}
+
+impl Syntax {
+    /// The syntax that a name's extension stands for. With any other name, a text that opens with `{` is JSON.
+    pub fn of(name: &str, text: &str) -> Self {
+        match Path::new(name).extension().map(|extension| extension.to_ascii_lowercase()) {
+            Some(extension) if extension == "json" => Self::Json,
+            Some(extension) if extension == "ron" => Self::Ron,
+            _ if text.trim_start().starts_with('{') => Self::Json,
+            _ => Self::Ron,
+        }
+    }
+
+    /// A scene's text. Every number of a valid scene reads back exactly.
+    pub fn write(self, scene: &Scene) -> String {
+        const PLAIN_DATA: &str = "a scene is plain data with string keys";
+        let text = match self {
+            Self::Json => serde_json::to_string_pretty(scene).expect(PLAIN_DATA),
+            Self::Ron => {
+                ron_options().to_string_pretty(scene, ron::ser::PrettyConfig::new().new_line("\n")).expect(PLAIN_DATA)
+            }
+        };
+        text + "\n"
+    }
+
+    pub(crate) fn parse<T: DeserializeOwned>(self, file: &str, text: &str) -> Result<T, Error> {
+        let (place, cause) = match self {
+            Self::Json => match serde_json::from_str(text) {
+                Ok(value) => return Ok(value),
+                Err(error) => json_fault(text, &error),
+            },
+            Self::Ron => match ron_options().from_str(text) {
+                Ok(value) => return Ok(value),
+                Err(error) => {
+                    (Place { line: error.span.start.line, column: error.span.start.col }, ron_cause(error.code))
+                }
+            },
+        };
+        let path = self.failing_path::<T>(text).filter(|path| path != ".").unwrap_or_default();
+        Err(Error {
+            file: file.to_owned(),
+            place: Some(place),
+            path: path.trim_end_matches(['.', '?']).to_owned(),
+            cause,
+        })
+    }
+
+    /// Parses again, this time tracking the path, which would slow down every good file.
+    fn failing_path<T: DeserializeOwned>(self, text: &str) -> Option<String> {
+        Some(match self {
+            Self::Json => serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
+                .err()?
+                .path()
+                .to_string(),
+            Self::Ron => {
+                let mut parser = ron::Deserializer::from_str_with_options(text, &ron_options()).ok()?;
+                serde_path_to_error::deserialize::<_, T>(&mut parser).err()?.path().to_string()
+            }
+        })
+    }
+}
+
+pub(crate) fn ron_options() -> ron::Options {
+    ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+}
+
+fn json_fault(text: &str, error: &serde_json::Error) -> (Place, String) {
+    // serde_json counts columns in bytes.
+    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
+    let place = Place::of(text, line_start + error.column().saturating_sub(1));
+
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    // serde gives the unknown name and the known ones only as prose, each in backticks.
+    let unknown = |prefix, kind| {
+        let (name, known) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
+        Some(unknown_name(kind, name, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()))
+    };
+    let cause = unknown("unknown field `", "key").or_else(|| unknown("unknown variant `", "choice"));
+    (place, cause.unwrap_or_else(|| message.to_owned()))
+}
+
+fn ron_cause(error: ron::Error) -> String {
+    match error {
+        ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
+        ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
+        other => other.to_string(),
+    }
+}
+
+fn unknown_name(kind: &str, name: &str, known: &[&str]) -> String {
+    match near_name(name, known.iter().copied()) {
+        Some(near) => format!("unknown {kind} {name:?}; did you mean {near:?}?"),
+        None => format!("unknown {kind} {name:?}; it must be one of {}", known.join(", ")),
+    }
+}

@@ -1,0 +1,137 @@
+//! A bad file is refused with its name, the place and the cause; one saved in another way reads like a clean one.
+
+use fracas_format::{MAX_FILE_BYTES, Source, Syntax};
+use fracas_reference::generate::{scene, seeded};
+
+const JSON: &str = r#"{
+  "actions": {
+    "Execution": {"roles": [{"name": "Attacker"}, {"name": "Victim", "offset": [110, 0]}]}
+  },
+  "sets": {
+    "Finishers": [{"action": "Execution", "owner_role": "Attacker", "weight": 1}]
+  },
+  "characters": [
+    {"id": 10, "position": [0, 0, 0]},
+    {"id": 27, "position": [150, 0, 0], "tags": ["État.Sonné"], "radius": 35}
+  ],
+  "requests": [{"asker": 10, "sets": ["Finishers"]}]
+}"#;
+
+const RON: &str = r#"// The same duel.
+Scene(
+  actions: {
+    "Execution": (roles: [(name: "Attacker"), (name: "Victim", offset: (110, 0))]),
+  },
+  sets: {
+    "Finishers": [(action: "Execution", owner_role: "Attacker", weight: 1)],
+  },
+  characters: [
+    (id: 10, position: (0, 0, 0)),
+    (id: 27, position: [150, 0, 0], tags: ["État.Sonné"], radius: 35),
+  ],
+  requests: [(asker: 10, sets: ["Finishers"])],
+)"#;
+
+fn error(name: &str, bytes: &[u8]) -> String {
+    let error = Source::from_bytes(name, bytes).and_then(|source| source.stage()).err();
+    error.expect("the file is bad").to_string()
+}
+
+#[track_caller]
+fn assert_refused(name: &str, clean: &str, edits: &[(&str, &str, &str)]) {
+    for (from, to, expected) in edits {
+        assert!(clean.contains(from), "{from}");
+        assert_eq!(error(name, clean.replacen(from, to, 1).as_bytes()), format!("{name}:{expected}"));
+    }
+}
+
+#[test]
+#[rustfmt::skip]
+fn json_mistakes_are_named_and_placed() {
+    assert_refused("a.json", JSON, &[
+        ("\"weight\"", "\"wieght\"", r#"6:76: sets.Finishers[0].wieght: unknown key "wieght"; did you mean "weight"?"#),
+        ("\"weight\": 1", "\"weight\": -1", "6:79: sets.Finishers[0].weight: -1.0 is out of range: it must be finite and not negative"),
+        ("\"weight\": 1", "\"weight\": 1e39", "6:82: sets.Finishers[0].weight: number out of range"),
+        ("[\"Finishers\"]", "[\"finisher\"]", r#"12:39: requests[0].sets[0]: there is no set named "finisher"; did you mean "Finishers"?"#),
+        ("\"action\": \"Execution\"", "\"action\": \"Exection\"", r#"6:30: sets.Finishers[0].action: there is no action named "Exection"; did you mean "Execution"?"#),
+        ("\"owner_role\": \"Attacker\"", "\"owner_role\": \"Boss\"", r#"6:57: sets.Finishers[0].owner_role: there is no role named "Boss""#),
+        ("\"asker\": 10", "\"asker\": 72", "12:26: requests[0].asker: no character has the id 72; did you mean 27?"),
+        ("\"id\": 27", "\"id\": 10", "10:12: characters[1].id: the id 10 is used twice"),
+        ("\"radius\": 35", "\"radius\": -35", "10:75: characters[1].radius: -35.0 is out of range: it must be finite and not negative"),
+        ("[150, 0, 0]", "[4e7, 0, 0]", "10:28: characters[1].position: [40000000.0, 0.0, 0.0] is out of range: it must be within 300 km of the origin on each axis"),
+        ("[150, 0, 0]", "[150, 0]", "10:35: characters[1].position: invalid length 2, expected a list of 3 numbers"),
+        ("\"Victim\"", "\"Attacker\"", r#"3:60: actions.Execution.roles[1].name: there is already a role named "Attacker""#),
+        ("{\"name\": \"Attacker\"}, ", "", "3:28: actions.Execution.roles: an action needs 2 to 8 roles, not 1"),
+        ("{\"name\": \"Attacker\"}", "{\"name\": \"Attacker\", \"required\": false}", r#"3:18: actions.Execution.anchor_role: the role "Attacker" is optional, and this must be a required one"#),
+        ("]}]}", "]}], \"face_toward\": \"Attacker\"}", r#"3:107: actions.Execution.face_toward: the anchor stands on the role "Attacker", so it cannot also face toward it"#),
+        ("\"weight\": 1", "\"target_role\": \"Victim\"", "6:84: sets.Finishers[0].target_role: a target role needs a picker to fill it"),
+        ("\"weight\": 1", "\"target_role\": \"Attacker\"", r#"6:84: sets.Finishers[0].target_role: the role "Attacker" is the asker's own; name another"#),
+        ("\"weight\": 1", "\"picker\": {\"soonest_impact\": {\"max_seconds\": -1}}", "6:114: sets.Finishers[0].picker.soonest_impact.max_seconds: -1.0 is out of range: it must be finite and not negative"),
+        ("\"weight\": 1", "\"picker\": \"current_taget\"", r#"6:93: sets.Finishers[0].picker: unknown choice "current_taget"; did you mean "current_target"?"#),
+        ("\"weight\": 1", "\"rules\": [\"sight\"]", r#"6:79: sets.Finishers[0].rules[0]: there is no rule named "sight""#),
+        ("\"sets\": {", "\"sets\": {\"Finishers\": [],", r#"6:15: sets: the name "Finishers" is repeated"#),
+        (", \"sets\": [\"Finishers\"]", "", "12:16: requests[0]: `sets` is missing"),
+        ("\"asker\": 10", "\"asker\": 10, \"fit_epsilon\": -1", "12:45: requests[0].fit_epsilon: -1.0 is out of range: it must be finite and not negative"),
+        ("\"actions\"", "\"version\": 2, \"props\": [], \"actions\"", "2:14: version: this is a version 2 scene, and this build reads version 1"),
+    ]);
+}
+
+#[test]
+#[rustfmt::skip]
+fn ron_mistakes_are_named_and_placed() {
+    assert_refused("a.ron", RON, &[
+        ("weight", "wieght", r#"7:65: sets.Finishers[0].wieght: unknown key "wieght"; did you mean "weight"?"#),
+        ("weight: 1", "weight: NaN", "7:73: sets.Finishers[0].weight: NaN is out of range: it must be finite and not negative"),
+        ("[\"Finishers\"]", "Some([\"Finisher\"])", r#"13:38: requests[0].sets[0]: there is no set named "Finisher"; did you mean "Finishers"?"#),
+        ("id: 27", "id: 10", "11:10: characters[1].id: the id 10 is used twice"),
+        ("weight: 1", "picker: proximity_scan((radius: -1))", "7:97: sets.Finishers[0].picker.proximity_scan.radius: -1.0 is out of range: it must be finite and not negative"),
+    ]);
+}
+
+#[test]
+fn json_and_ron_hold_the_same_scene_however_they_are_saved() {
+    let clean = Source::from_bytes("a.json", JSON.as_bytes()).unwrap().scene().unwrap();
+    for (name, text) in [("a.json", JSON), ("A.RON", RON), ("json.txt", JSON), ("ron", RON)] {
+        let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+        let utf_16 = |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
+        for bytes in [text.into(), marked.clone().into_bytes(), utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)] {
+            assert_eq!(Source::from_bytes(name, &bytes).unwrap().scene().unwrap(), clean, "{name}");
+        }
+    }
+}
+
+#[test]
+fn text_in_another_encoding_is_refused_and_not_guessed_at() {
+    let latin_1: Vec<u8> = JSON.chars().map(|letter| letter as u8).collect();
+    assert_eq!(error("a.json", &latin_1), "a.json:10:51: this is not UTF-8 text; save the file as UTF-8");
+    let unmarked_utf_16: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(error("a.json", &unmarked_utf_16), "a.json:1:2: this is not UTF-8 text; save the file as UTF-8");
+    assert_eq!(error("a.json", b" \n"), "a.json: the file is empty");
+}
+
+#[test]
+fn a_file_cannot_write_to_the_terminal_through_an_error() {
+    let message = error("a.json", format!(r#"{{"\u001b[2J{}": 0}}"#, "x".repeat(100_000)).as_bytes());
+    assert!(!message.contains('\u{1b}') && message.len() < 2000, "{message}");
+}
+
+#[test]
+fn deep_nesting_and_huge_files_are_refused() {
+    assert!(
+        error("a.json", format!("{{\"characters\": {}", "[".repeat(1_000_000)).as_bytes()).starts_with("a.json:1:")
+    );
+    let nested = format!("(characters: [(id: 1, position: (0, 0, 0, {}", "[".repeat(1_000_000));
+    assert!(error("a.ron", nested.as_bytes()).starts_with("a.ron:1:"));
+    assert_eq!(error("a.json", &vec![0; MAX_FILE_BYTES + 1]), "a.json: the file is larger than 256 MiB");
+}
+
+#[test]
+fn a_written_scene_reads_back_exactly() {
+    for seed in 0..60 {
+        let scene = seeded(seed, scene);
+        for (name, syntax) in [("a.json", Syntax::Json), ("a.ron", Syntax::Ron)] {
+            let source = Source::from_bytes(name, syntax.write(&scene).as_bytes()).unwrap();
+            assert_eq!(source.scene().unwrap(), scene, "seed {seed} in {name}");
+        }
+    }
+}
