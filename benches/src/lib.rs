@@ -6,10 +6,12 @@
 mod baseline;
 mod buffer;
 mod contender;
+mod fracas;
 mod index;
 mod rules;
 mod workload;
 
 pub use baseline::baselines;
 pub use contender::{Contender, Fit, Outcome};
+pub use fracas::Fracas;
 pub use workload::{Operation, Workload};

@@ -75,11 +75,14 @@ impl Workload {
         }
     }
 
+    /// The size of its crowds when `wanted` is asked for. [`PairFrame`](Self::PairFrame) always has its own.
+    pub fn characters(self, wanted: usize) -> usize {
+        if self == Self::PairFrame { 1500 } else { wanted }
+    }
+
     /// Different frames to rotate through, so that the branch predictor cannot learn one. Larger crowds need fewer.
-    ///
-    /// [`PairFrame`](Self::PairFrame) has its own size and ignores `characters`.
     pub fn frames(self, characters: usize) -> Vec<Crowd> {
-        let characters = if self == Self::PairFrame { 1500 } else { characters };
+        let characters = self.characters(characters);
         let frames = match characters {
             ..=10_000 => 16,
             10_001..=100_000 => 4,

@@ -1,22 +1,41 @@
-//! Every baseline gives the same answers, on any number of threads, and no workload is trivial.
+//! Every contender gives the reference's answers, on any number of threads, and no workload is trivial.
 
-use fracas_benches::{Workload, baselines};
+use std::num::NonZeroUsize;
+
+use fracas_benches::{Fracas, Workload, baselines};
+use fracas_kernel::scene::Scene;
 
 #[test]
-fn baselines_agree_on_every_workload() {
+fn contenders_give_the_references_answers_on_every_workload() {
     for workload in Workload::ALL {
         let mut contenders = baselines(workload, 1);
         contenders.extend(baselines(workload, 2));
+        contenders.push(Box::new(Fracas::new(workload, NonZeroUsize::MIN, None)));
         let (mut casts, mut refusals) = (0, 0);
         for (tick, crowd) in (0..).zip(workload.frames(600)) {
             contenders.iter_mut().for_each(|contender| contender.run(&crowd, tick));
             let expected = contenders[0].outcomes();
-            assert_eq!(expected.len(), crowd.asks.len());
             for contender in &contenders[1..] {
                 assert_eq!(contender.outcomes(), expected, "{} on {}", contender.name(), workload.name());
             }
             casts += expected.iter().filter(|outcome| outcome.is_ok()).count();
             refusals += expected.iter().filter(|outcome| outcome.is_err()).count();
+
+            // The reference is slow, so one frame must do.
+            if tick == 1 {
+                let scene = Scene { tick, ..crowd.scene(&workload.content()) };
+                let reference = match workload.operation() {
+                    fracas_benches::Operation::Find => fracas_reference::find(&scene),
+                    fracas_benches::Operation::Pair => fracas_reference::pair(&scene),
+                };
+                let fit = |it: fracas_reference::Fit| fracas_benches::Fit {
+                    row: it.row,
+                    cast: std::array::from_fn(|role| it.cast.get(role).copied().flatten()),
+                    fit: it.fit,
+                };
+                let reference: Vec<_> = reference.into_iter().map(|outcome| outcome.map(fit)).collect();
+                assert_eq!(expected, reference, "{}", workload.name());
+            }
         }
         assert!(casts > 0 && refusals > 0, "{}: {casts} casts and {refusals} refusals", workload.name());
     }

@@ -8,6 +8,7 @@
 //! assert_eq!((scene.characters.len(), scene.requests.len()), (1000, 10));
 //! ```
 
+mod battle;
 mod content;
 mod generate;
 mod layout;
@@ -15,6 +16,7 @@ mod targets;
 
 use fracas_kernel::scene::{CharacterDef, RequestDef, Scene};
 
+pub use battle::Battle;
 pub use content::Content;
 pub use generate::Askers;
 

@@ -1,0 +1,136 @@
+//! Times Fracas and the baselines side by side.
+
+mod chart;
+mod measure;
+mod table;
+
+use std::error::Error;
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::PossibleValuesParser;
+use fracas_benches::{Contender, Fracas, Workload, baselines};
+use fracas_kernel::Backend;
+
+use measure::measure;
+
+const ONE: NonZeroUsize = NonZeroUsize::MIN;
+const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+/// The size that the headline figures and the chart are for.
+const HEADLINE_SIZE: usize = 10_000;
+
+/// Times Fracas and the baselines side by side, after checking that all give the same answers.
+#[derive(Parser)]
+struct Options {
+    /// Only 10,000 characters on one thread, and Fracas alone at 100,000 on one and two.
+    #[arg(long, conflicts_with_all = ["characters", "threads"])]
+    quick: bool,
+    /// Print an array of measurements in place of the table.
+    #[arg(long)]
+    json: bool,
+    /// Crowd sizes.
+    #[arg(long, value_delimiter = ',', default_value = "100,10000,100000,1000000")]
+    characters: Vec<NonZeroUsize>,
+    /// Thread counts. By default one, and also two from 100,000 characters on.
+    #[arg(long, value_delimiter = ',')]
+    threads: Vec<NonZeroUsize>,
+    /// Only these workloads.
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name)))]
+    workloads: Vec<String>,
+    /// Only these contenders, such as fracas,scalar-grid.
+    #[arg(long, value_delimiter = ',')]
+    contenders: Vec<String>,
+    /// Also draw the times at 10,000 characters on one thread, as SVG.
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+}
+
+/// One line of the table.
+#[derive(Clone, Copy, PartialEq)]
+struct Heat {
+    workload: Workload,
+    characters: usize,
+    threads: NonZeroUsize,
+}
+
+impl Options {
+    fn heats(&self) -> Vec<Heat> {
+        let sizes =
+            if self.quick { vec![HEADLINE_SIZE, 100_000] } else { self.characters.iter().map(|n| n.get()).collect() };
+        let mut heats = Vec::new();
+        for size in sizes {
+            let usual: &[_] = if size < 100_000 { &[ONE] } else { &[ONE, TWO] };
+            for workload in Workload::ALL.into_iter().filter(|workload| wants(&self.workloads, workload.name())) {
+                for &threads in if self.threads.is_empty() { usual } else { &self.threads } {
+                    let threads = if workload == Workload::PairFrame { ONE } else { threads };
+                    let heat = Heat { workload, characters: workload.characters(size), threads };
+                    if !heats.contains(&heat) {
+                        heats.push(heat);
+                    }
+                }
+            }
+        }
+        heats
+    }
+
+    fn contenders(&self, Heat { workload, characters, threads }: Heat) -> Vec<Box<dyn Contender>> {
+        let slower = Backend::available().filter(|&backend| !self.quick && backend != Backend::best());
+        let backends = [None].into_iter().chain(slower.map(Some));
+        let mut all: Vec<_> = backends.map(|backend| Box::new(Fracas::new(workload, threads, backend)) as _).collect();
+        if !self.quick || characters <= HEADLINE_SIZE {
+            all.extend(baselines(workload, threads.get()));
+        }
+        all.retain(|contender| wants(&self.contenders, contender.name()));
+        all
+    }
+}
+
+fn wants(filter: &[String], name: &str) -> bool {
+    filter.is_empty() || filter.iter().any(|wanted| wanted == name)
+}
+
+fn run(options: &Options) -> Result<(), Box<dyn Error>> {
+    let mut out = std::io::stdout().lock();
+    if !options.json {
+        table::write_heading(&mut out)?;
+    }
+    let mut all = Vec::new();
+    // The thread counts of one crowd take turns too, so that their ratio is as steady as the others.
+    for heats in options.heats().chunk_by(|a, b| (a.workload, a.characters) == (b.workload, b.characters)) {
+        let entrants =
+            heats.iter().flat_map(|&heat| options.contenders(heat).into_iter().map(move |it| (heat.threads, it)));
+        let measured = measure(heats[0].workload, heats[0].characters, entrants.collect())?;
+        if !options.json {
+            measured.chunk_by(|a, b| a.threads == b.threads).try_for_each(|line| table::write_line(&mut out, line))?;
+        }
+        all.extend(measured);
+    }
+    if all.is_empty() {
+        return Err("no contender has any of those names".into());
+    }
+    if options.json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&all)?)?;
+    } else {
+        table::write_frame_times(&mut out, &all)?;
+    }
+    if let Some(file) = &options.chart {
+        all.retain(|it| {
+            it.threads == 1 && (it.characters == HEADLINE_SIZE || it.workload == Workload::PairFrame.name())
+        });
+        std::fs::write(file, chart::draw(&all)).map_err(|error| format!("{}: {error}", file.display()))?;
+    }
+    Ok(())
+}
+
+fn main() -> ExitCode {
+    run(&Options::parse()).map_or_else(
+        |error| {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}

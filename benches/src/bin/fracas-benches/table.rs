@@ -1,0 +1,59 @@
+//! The side-by-side table, as Markdown that also reads well in a terminal.
+
+use std::io::{Result, Write};
+
+use fracas_benches::Workload;
+use fracas_kernel::Backend;
+
+use crate::measure::Measurement;
+
+const LIBRARIES: [&str; 3] = ["kiddo", "rstar", "flat_spatial"];
+const CONTENDERS: [&str; 7] =
+    ["fracas", "fracas-avx2", "fracas-portable", "kiddo", "rstar", "flat_spatial", "scalar-grid"];
+const RATIOS: [&str; 2] = ["× library", "× grid"];
+
+fn headings() -> impl Iterator<Item = &'static str> {
+    let contenders = CONTENDERS.into_iter().map(|name| name.strip_prefix("fracas-").unwrap_or(name));
+    ["characters", "threads"].into_iter().chain(contenders).chain(RATIOS)
+}
+
+fn write_cells(out: &mut impl Write, first: &str, cells: impl Iterator<Item = String>) -> Result<()> {
+    write!(out, "| {first:16} |")?;
+    for (heading, cell) in headings().zip(cells) {
+        write!(out, " {cell:>0$} |", heading.chars().count().max(6))?;
+    }
+    writeln!(out)
+}
+
+pub fn write_heading(out: &mut impl Write) -> Result<()> {
+    writeln!(
+        out,
+        "Nanoseconds a character; fracas runs on {}. Ratios are to the fastest library and to the grid.\n",
+        Backend::best()
+    )?;
+    write_cells(out, "workload", headings().map(str::to_owned))?;
+    write_cells(out, "---", headings().map(|_| "---:".to_owned()))
+}
+
+/// `line` holds the contenders of one workload, size and thread count.
+pub fn write_line(out: &mut impl Write, line: &[Measurement]) -> Result<()> {
+    let time = |name: &str| line.iter().find(|it| it.contender == name).map(|it| it.ns_per_character);
+    let ratio = |other: Option<f64>| Some(other? / time("fracas")?);
+    let ratios = [ratio(LIBRARIES.into_iter().filter_map(time).reduce(f64::min)), ratio(time("scalar-grid"))];
+    let figure =
+        |value: Option<f64>| value.map(|value| format!("{value:.0$}", usize::from(value < 100.0))).unwrap_or_default();
+    let figures = CONTENDERS.map(time).into_iter().chain(ratios).map(figure);
+    let sizes = [line[0].characters, line[0].threads].map(|count| count.to_string());
+    write_cells(out, line[0].workload, sizes.into_iter().chain(figures))
+}
+
+pub fn write_frame_times(out: &mut impl Write, all: &[Measurement]) -> Result<()> {
+    let name = Workload::PairFrame.name();
+    for (n, it) in all.iter().filter(|it| it.workload == name).enumerate() {
+        if n == 0 {
+            writeln!(out, "\n| {name:16} | p50 µs | p99 µs |\n| {:16} |   ---: |   ---: |", "---")?;
+        }
+        writeln!(out, "| {:16} | {:6.1} | {:6.1} |", it.contender, it.p50_us, it.p99_us)?;
+    }
+    Ok(())
+}

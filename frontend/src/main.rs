@@ -1,0 +1,37 @@
+//! The `fracas` command.
+
+mod explanation;
+mod json;
+mod options;
+mod pairing;
+mod summary;
+mod table;
+
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use options::{Command, Operation};
+
+/// Anything that ends a command with a message.
+type Failure = Box<dyn std::error::Error>;
+
+fn main() -> ExitCode {
+    let out = &mut BufWriter::new(io::stdout().lock());
+    let done = match Command::parse() {
+        Command::Find(options) => pairing::run(Operation::Find, &options, out),
+        Command::Pair(options) => pairing::run(Operation::Pair, &options, out),
+    };
+    match done.and_then(|()| Ok(out.flush()?)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // A reader such as `head` has seen all that it wants.
+        Err(failure) if failure.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {
+            ExitCode::SUCCESS
+        }
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Answers as a table.
+
+use std::io::Write;
+
+use fracas_kernel::{Answer, Cast, Kernel, Request, RowRef};
+use unicode_width::UnicodeWidthStr;
+
+use crate::Failure;
+
+/// One long name must not widen every line.
+const WIDEST_COLUMN: usize = 40;
+
+pub fn write_answers(
+    out: &mut impl Write,
+    kernel: &Kernel,
+    requests: &[Request],
+    answers: &[Answer],
+) -> Result<(), Failure> {
+    let mut lines = vec![["asker", "result", "row", "fit", "cast"].map(str::to_owned)];
+    for (request, answer) in requests.iter().zip(answers) {
+        let asker = request.asker.to_string();
+        lines.push(match answer {
+            Ok(pick) => {
+                let row = kernel.row(pick.row)?;
+                [asker, plain(&row.def().action), row_name(row), format!("{:.1}", pick.fit), cast(row, pick.cast)]
+            }
+            Err(refusal) => [asker, format!("refused: {refusal}"), String::new(), String::new(), String::new()],
+        });
+    }
+    let widths = [0, 1, 2, 3].map(|n| lines.iter().map(|line| line[n].width()).max().unwrap_or(0).min(WIDEST_COLUMN));
+    for line in &lines {
+        let [before_asker, after_result, after_row, before_fit] =
+            [0, 1, 2, 3].map(|n| " ".repeat(widths[n].saturating_sub(line[n].width())));
+        let [asker, result, row, fit, cast] = line;
+        let text =
+            format!("{before_asker}{asker}  {result}{after_result}  {row}{after_row}  {before_fit}{fit}  {cast}");
+        writeln!(out, "{}", text.trim_end())?;
+    }
+    Ok(writeln!(out)?)
+}
+
+/// Such as `Finishers[2]`.
+pub fn row_name(row: RowRef) -> String {
+    row.set_name().map_or_else(|| "(action)".to_owned(), |set| format!("{}[{}]", plain(set), row.number()))
+}
+
+/// Such as `Attacker=1 Victim=2`.
+pub fn cast(row: RowRef, cast: Cast) -> String {
+    let members = cast.members().map(|(role, id)| format!("{}={id}", plain(&row.action().roles[role].name)));
+    members.collect::<Vec<_>>().join(" ")
+}
+
+/// A name from a file, with nothing in it that a terminal would act on.
+pub fn plain(name: &str) -> String {
+    name.chars()
+        .map(|letter| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() })
+        .collect()
+}
