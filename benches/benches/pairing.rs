@@ -18,7 +18,7 @@ fn pairing(criterion: &mut Criterion) {
 
         let fracas = &mut Fracas::new(workload, NonZeroUsize::MIN, None);
         let load = |fracas: &mut Fracas, crowd: &Crowd, _| fracas.battle.load(crowd).expect("the crowd is valid");
-        let answer = |fracas: &mut Fracas, _: &Crowd, tick| fracas.answer(tick);
+        let answer = Fracas::answer;
         group.bench_function("load", |bencher| time(bencher, fracas, &frames, |_, _, _| (), load));
         group.bench_function("index-and-search", |bencher| time(bencher, fracas, &frames, load, answer));
         // The first answer builds the index, and the second finds it built.

@@ -37,8 +37,8 @@ impl Fracas {
     }
 
     /// Answers the requests of the crowd that was last loaded.
-    pub fn answer(&mut self, tick: u64) {
-        let Battle { kernel, requests, .. } = &mut self.battle;
+    pub fn answer(&mut self, crowd: &Crowd, tick: u64) {
+        let (kernel, requests) = (&mut self.battle.kernel, crowd.requests(&self.battle.sets));
         let answered = match self.operation {
             Operation::Find => kernel.find(requests, Hooks::NONE, &mut self.answers),
             Operation::Pair => kernel.pair(requests, Draw { seed: 0, tick }, Hooks::NONE, &mut self.answers),
@@ -54,7 +54,7 @@ impl Contender for Fracas {
 
     fn run(&mut self, crowd: &Crowd, tick: u64) {
         self.battle.load(crowd).expect("the crowd is valid");
-        self.answer(tick);
+        self.answer(crowd, tick);
     }
 
     fn outcomes(&self) -> Vec<Outcome> {

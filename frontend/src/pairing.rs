@@ -42,15 +42,18 @@ pub fn run(operation: Operation, options: &Options, out: &mut impl Write) -> Res
     let mut battle = Battle::new(&Content::melee())?;
     let threads = configure(&mut battle.kernel, options)?;
     let draw = Draw { seed: options.seed, tick: 0 };
-    let mut frame = |battle: &mut Battle| -> Result<_, Error> {
+    let requests: Vec<_> = crowd.requests(&battle.sets).collect();
+    let mut frame = || -> Result<_, Error> {
         let start = Instant::now();
         battle.load(&crowd)?;
-        Batch::of(battle, operation, draw).answer(&mut answers)?;
+        Batch { operation, kernel: &mut battle.kernel, requests: &requests, hooks: Hooks::NONE, draw }
+            .answer(&mut answers)?;
         Ok(start.elapsed())
     };
     // The first frame also allocates; the second is what a running game pays.
-    let timing = Timing { first: frame(&mut battle)?, warm: frame(&mut battle)?, threads };
-    Batch::of(&mut battle, operation, draw).report(&answers, Some(timing), options, out)
+    let timing = Timing { first: frame()?, warm: frame()?, threads };
+    let batch = Batch { operation, kernel: &mut battle.kernel, requests: &requests, hooks: Hooks::NONE, draw };
+    batch.report(&answers, Some(timing), options, out)
 }
 
 /// Returns the number of threads.
@@ -63,11 +66,7 @@ fn configure(kernel: &mut Kernel, options: &Options) -> Result<usize, Error> {
     Ok(threads)
 }
 
-impl<'a> Batch<'a> {
-    fn of(battle: &'a mut Battle, operation: Operation, draw: Draw) -> Self {
-        Self { operation, kernel: &mut battle.kernel, requests: &battle.requests, hooks: Hooks::NONE, draw }
-    }
-
+impl Batch<'_> {
     fn answer(&mut self, answers: &mut Vec<Answer>) -> Result<(), Error> {
         match self.operation {
             Operation::Find => self.kernel.find(self.requests, self.hooks, answers),

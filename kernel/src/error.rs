@@ -150,7 +150,7 @@ impl<T> At for Result<T, Error> {
 /// Whether a length, angle limit, time or weight is usable. NaN is not.
 #[inline(always)]
 pub(crate) fn is_amount(value: f32) -> bool {
-    (0.0..=f32::MAX).contains(&value)
+    (0.0 <= value) & (value <= f32::MAX)
 }
 
 #[inline]

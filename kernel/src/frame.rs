@@ -74,22 +74,42 @@ impl Frame {
     }
 
     /// Converts a host's position and facing. The facing may have any length, and its upward part is ignored.
-    #[inline(always)]
     pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
+        match self.convert_host(position, facing) {
+            Converted { in_range: false, .. } => Err(Flaw::Position),
+            Converted { has_direction: false, .. } => Err(Flaw::Facing),
+            Converted { pose, .. } => Ok(pose),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn convert_host(&self, position: [f64; 3], facing: [f32; 3]) -> Converted {
+        self.convert(self.order(&position).map(|&along| along), self.order(&facing).map(|&along| along))
+    }
+
+    /// What a host has for each of its axes, in the order forward, right, up.
+    #[inline(always)]
+    pub(crate) fn order<'a, T>(&self, host: &'a [T; 3]) -> [&'a T; 3] {
+        let [forward, right, up] = self.axes;
+        [&host[usize::from(forward)], &host[usize::from(right)], &host[usize::from(up)]]
+    }
+
+    /// Converts vectors that are in [`order`](Self::order), without a branch.
+    #[inline(always)]
+    pub(crate) fn convert(&self, [x, y, z]: [f64; 3], facing: [f32; 3]) -> Converted {
         // Adding this leaves the nearest integer, ties to even, in the low bits. SSE2 has no rounding instruction.
         const ROUNDER: f64 = (3_u64 << 51) as f64;
         const LIMIT: f64 = MAX_COORDINATE * STEPS_PER_CM as f64;
-        let axes = self.axes.map(|axis| usize::from(axis).min(2));
-        let steps = [0, 1, 2].map(|n| position[axes[n]] * self.scales[n]);
-        let [x, y] = [0, 1].map(|n| facing[axes[n]] * self.signs[n]);
-        if !steps.iter().fold(true, |fits, along| fits & (along.abs() <= LIMIT)) {
-            return Err(Flaw::Position);
-        }
+        let round = |steps: f64| (steps + ROUNDER).to_bits() as i32;
+        let (x, y, z) = (x * self.scales[0], y * self.scales[1], z * self.scales[2]);
+        let (facing_x, facing_y) = (facing[0] * self.signs[0], facing[1] * self.signs[1]);
         // Multiplying by zero turns an infinite upward part into NaN, and adds nothing otherwise.
-        if !(1e-30..=1e30).contains(&(x * x + y * y + facing[axes[2]] * 0.0)) {
-            return Err(Flaw::Facing);
+        let length_squared = facing_x * facing_x + facing_y * facing_y + facing[2] * 0.0;
+        Converted {
+            pose: Pose { position: [round(x), round(y), round(z)], facing: [facing_x, facing_y] },
+            in_range: (x.abs() <= LIMIT) & (y.abs() <= LIMIT) & (z.abs() <= LIMIT),
+            has_direction: (1e-30 <= length_squared) & (length_squared <= 1e30),
         }
-        Ok(Pose { position: steps.map(|along| (along + ROUNDER).to_bits() as i32), facing: [x, y] })
     }
 
     /// The kernel's centimetres for a host's position.
@@ -129,6 +149,14 @@ pub struct Pose {
     pub(crate) position: [i32; 3],
     /// As given, not normalised, so that a capture can write back the very same numbers.
     pub(crate) facing: [f32; 2],
+}
+
+/// A pose that means something only if both tests passed.
+#[derive(Clone, Copy)]
+pub(crate) struct Converted {
+    pub pose: Pose,
+    pub in_range: bool,
+    pub has_direction: bool,
 }
 
 /// The point `offset` away from a stored position, in steps.

@@ -29,7 +29,7 @@ mod simd;
 mod solve;
 
 pub use answer::{Answer, Cast, Pick, Refusal, RowId};
-pub use batch::{Area, Gathered};
+pub use batch::{Area, Gathered, MAX_REQUESTS};
 pub use bodies::{Body, BodyRef, MAX_BODIES, Tag};
 pub use defs::{
     ActionDef, AnchorMode, CustomPickerDef, MAX_ROLES, PickerDef, ProximityScanDef, RoleDef, RowDef, ScoredDef,
@@ -41,7 +41,7 @@ pub use executor::Rayon;
 pub use executor::{Executor, Serial};
 pub use frame::{Axis, Frame, MAX_COORDINATE, Pose};
 pub use hooks::{CastRef, Hooks, Picker, RowRule, Walls};
-pub use kernel::{Kernel, MAX_REQUESTS};
+pub use kernel::Kernel;
 pub use library::{ActionId, PickerId, RowRef, SetId};
 pub use path::{Path, Step, near_name};
 pub use query::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Slot, Slots, Stage, Standing};

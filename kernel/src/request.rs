@@ -28,6 +28,7 @@ pub struct Request {
 
 impl Request {
     /// A request with default settings.
+    #[inline]
     pub fn new(asker: u32, set: SetId) -> Self {
         Self {
             asker,
@@ -44,6 +45,19 @@ impl Request {
     /// The default settings, for a question that tries no set.
     pub(crate) fn without_rows(asker: u32) -> Self {
         Self::new(asker, SetId(u32::MAX))
+    }
+
+    /// Whether they differ in nothing but their asker. Two with anchors count as different.
+    #[inline(always)]
+    pub(crate) fn has_terms_of(&self, other: &Self) -> bool {
+        let numbers = |it: &Self| {
+            [it.set.0, it.gather_radius.to_bits(), it.gather_half_angle.to_bits(), it.fit_epsilon.to_bits()]
+        };
+        let ([a, b, c, d], [e, f, g, h]) = (numbers(self), numbers(other));
+        ((a ^ e) | (b ^ f) | (c ^ g) | (d ^ h) == 0)
+            & (self.teams == other.teams)
+            & (self.excuse_busy == other.excuse_busy)
+            & (self.anchor.is_none() & other.anchor.is_none())
     }
 
     /// Requests of one kind take the same path through the rules, so they can share a vector.

@@ -1,98 +1,95 @@
 //! `find`: every request alone, so in whatever order is fastest.
 //!
-//! Requests are sorted by kind and then by their asker's cell, so the askers of a group are neighbours. Each thread
-//! takes a band of cells.
+//! Requests are sorted by kind and then by [tile](Tiles), so the askers of a group are neighbours on one team. Each
+//! thread takes a band of tiles.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::{KindSorter, check_all, groups};
+use super::{Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
-use crate::error::Error;
 use crate::executor::Crew;
-use crate::index::{Share, band_ranges, counting_sort, cut_bands, room};
-use crate::request::Request;
+use crate::index::{Share, Tiles, band_ranges, counting_sort, cut_bands, room};
 use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
 use crate::solve::{Context, Job, Solver};
 
-const REQUESTS_PER_TASK: usize = 4096;
+const REQUESTS_PER_TASK: usize = 8192;
 const BAND_SAMPLES: usize = 512;
 /// Overwritten before anyone sees it.
 const UNANSWERED: Answer = Err(Refusal::NoOptions);
 
 pub(crate) struct Finder<S: Lanes> {
-    keys: Keys,
+    /// Each request's tile, and then padding.
+    tiles: Vec<i32>,
     band_ends: Vec<i32>,
     bands: Vec<Band<S>>,
 }
 
-/// What each request is sorted by.
-#[derive(Default)]
-struct Keys {
-    slots: Vec<i32>,
-    cells: Vec<i32>,
-    kinds: Vec<u32>,
-}
-
 struct Band<S: Lanes> {
-    sorter: Sorter,
+    share: Share,
+    starts: Vec<u32>,
+    jobs: Vec<Job>,
+    by_kind: KindSorter,
     solver: Solver<S>,
     /// In request order. Unused when one band has every request.
     answers: Vec<Answer>,
 }
 
-#[derive(Default)]
-struct Sorter {
-    share: Share,
-    starts: Vec<u32>,
-    jobs: Vec<Job>,
-    by_kind: KindSorter,
-}
-
 impl<S: Lanes> Default for Finder<S> {
     fn default() -> Self {
-        Self { keys: Keys::default(), band_ends: Vec::new(), bands: Vec::new() }
+        Self { tiles: Vec::new(), band_ends: Vec::new(), bands: Vec::new() }
+    }
+}
+
+impl<S: Lanes> Default for Band<S> {
+    fn default() -> Self {
+        let (share, starts, jobs, by_kind, solver, answers) = Default::default();
+        Self { share, starts, jobs, by_kind, solver, answers }
     }
 }
 
 impl<S: Lanes> Finder<S> {
-    pub fn run(
-        &mut self,
-        s: S,
-        crew: Crew,
-        cx: &Context,
-        requests: &[Request],
-        answers: &mut Vec<Answer>,
-    ) -> Result<(), Error> {
-        let count = requests.len();
-        self.keys.compute(s, crew, cx, requests)?;
-        answers.resize(count, UNANSWERED);
+    pub fn run(&mut self, s: S, crew: Crew, cx: &Context, intake: &Intake, answers: &mut Vec<Answer>) {
+        answers.resize(intake.len, UNANSWERED);
+        if intake.len == 0 {
+            return;
+        }
+        let tiling = cx.index.grid.tiles(intake.len, S::COUNT);
+        self.find_tiles(s, crew, cx, intake, &tiling);
 
         let mut sample = [0; BAND_SAMPLES];
         let sample = &mut sample[..if crew.threads() > 1 { BAND_SAMPLES } else { 0 }];
-        for (n, cell) in sample.iter_mut().enumerate() {
-            *cell = self.keys.cells[count / BAND_SAMPLES * n];
+        for (n, tile) in sample.iter_mut().enumerate() {
+            *tile = self.tiles[intake.len / BAND_SAMPLES * n];
         }
-        cut_bands(sample, cx.index.grid.cells(), crew.threads(), &mut self.band_ends);
-        while self.bands.len() < self.band_ends.len() {
-            self.bands.push(Band { sorter: Sorter::default(), solver: Solver::default(), answers: Vec::new() });
-        }
+        cut_bands(sample, tiling.count(), crew.threads(), &mut self.band_ends);
+        self.bands.resize_with(self.band_ends.len().max(self.bands.len()), Band::default);
 
-        let keys = &self.keys;
+        let tiles = &self.tiles;
         if let ([end], [band, ..]) = (&self.band_ends[..], &mut self.bands[..]) {
-            let jobs = band.sorter.sort(s, keys, count, 0..*end);
-            solve(s, cx, &mut band.solver, requests, jobs, answers);
-            return Ok(());
+            band.select(s, tiles, intake, 0..*end);
+            return band.solve(s, cx, intake, Some(answers));
         }
-        crew.for_each(self.bands.iter_mut().zip(band_ranges(&self.band_ends)), |(band, cells)| {
-            let jobs = band.sorter.sort(s, keys, count, cells);
-            if band.answers.len() < jobs.len() {
-                band.answers.resize(jobs.len() + jobs.len() / 8, UNANSWERED);
-            }
-            solve(s, cx, &mut band.solver, requests, jobs, &mut band.answers);
+        crew.for_each(self.bands.iter_mut().zip(band_ranges(&self.band_ends)), |(band, own_tiles)| {
+            band.select(s, tiles, intake, own_tiles);
+            band.solve(s, cx, intake, None);
         });
         self.merge(crew, answers);
-        Ok(())
+    }
+
+    fn find_tiles(&mut self, s: S, crew: Crew, cx: &Context, intake: &Intake, tiling: &Tiles) {
+        let padded = intake.len.next_multiple_of(MAX_LANES);
+        let tiles = room(&mut self.tiles, padded)[..padded].chunks_mut(REQUESTS_PER_TASK);
+        let (places, traits) = (&cx.bodies.places[..], &cx.bodies.traits[..]);
+        let [_, _, first_team, _] = traits[intake.slots[0] as usize];
+        crew.for_each(intake.slots.chunks(REQUESTS_PER_TASK).zip(tiles), |(slots, tiles)| {
+            vectorized!(s, {
+                for (slots, tiles) in slots.chunks_exact(S::COUNT).zip(tiles.chunks_exact_mut(S::COUNT)) {
+                    let ([x, y, ..], [_, _, team, _]) =
+                        (s.gather(places, s.load(slots)), s.gather(traits, s.load(slots)));
+                    tiling.of(s, x, y, team.eq(s.int(first_team))).store(tiles);
+                }
+            });
+        });
     }
 
     /// Copies the bands' answers into request order.
@@ -100,7 +97,7 @@ impl<S: Lanes> Finder<S> {
         crew.for_each(answers.chunks_mut(REQUESTS_PER_TASK).enumerate(), |(task, answers)| {
             let first = task * REQUESTS_PER_TASK;
             for band in &self.bands[..self.band_ends.len()] {
-                let requests = band.sorter.share.items();
+                let requests = band.share.items();
                 let [from, to] =
                     [first, first + answers.len()].map(|n| requests.partition_point(|&r| (r as usize) < n));
                 for (&request, answer) in requests[from..to].iter().zip(&band.answers[from..]) {
@@ -111,74 +108,29 @@ impl<S: Lanes> Finder<S> {
     }
 }
 
-/// The kind of the requests that [`Context::screen`] refuses. Every other is one more than the request's own.
-const SCREENED: u32 = 0;
-
-impl Keys {
-    fn compute<S: Lanes>(&mut self, s: S, crew: Crew, cx: &Context, requests: &[Request]) -> Result<(), Error> {
-        let Context { library, bodies, hooks, index } = *cx;
-        let padded = requests.len().next_multiple_of(MAX_LANES);
-        let slots = room(&mut self.slots, padded)[..padded].chunks_mut(REQUESTS_PER_TASK);
-        let cells = room(&mut self.cells, padded)[..padded].chunks_mut(REQUESTS_PER_TASK);
-        let kinds = room(&mut self.kinds, padded).chunks_mut(REQUESTS_PER_TASK);
-        let any_bad = AtomicBool::new(false);
-        let tasks = requests.chunks(REQUESTS_PER_TASK).zip(slots).zip(cells).zip(kinds);
-        crew.for_each(tasks, |(((requests, slots), cells), kinds)| {
-            let checked = check_all(library, bodies, hooks, requests, |n, slot| {
-                slots[n] = slot as i32;
-                kinds[n] = if cx.screen(&requests[n], slot).is_some() { SCREENED } else { requests[n].kind() + 1 };
-            });
-            if checked.is_err() {
-                return any_bad.store(true, Relaxed);
-            }
-            vectorized!(s, {
-                for (slots, cells) in slots.chunks_exact(S::COUNT).zip(cells.chunks_exact_mut(S::COUNT)) {
-                    let [x, y, ..] = s.gather(&bodies.places, s.load(slots));
-                    index.grid.cell(s, x, y).store(cells);
-                }
+impl<S: Lanes> Band<S> {
+    /// Makes jobs of the requests in these tiles, in tile order. Their answers are numbered in request order.
+    fn select(&mut self, s: S, tiles: &[i32], intake: &Intake, own: Range<i32>) {
+        vectorized!(s, {
+            self.share.select(s, tiles, intake.len, own.clone());
+            let requests = self.share.items();
+            let starts = &mut room(&mut self.starts, own.len())[..own.len()];
+            let jobs = room(&mut self.jobs, requests.len());
+            counting_sort(self.share.keys().iter().map(|&tile| tile as usize), starts, 0, |n, at| {
+                jobs[at as usize] = intake.job(requests[n] as usize, n);
             });
         });
-        // Checking again in order names the same request on any number of threads.
-        if any_bad.into_inner() { check_all(library, bodies, hooks, requests, |_, _| {}) } else { Ok(()) }
     }
-}
 
-impl Sorter {
-    /// The jobs of the requests whose asker is in these cells. Their answers are numbered in request order.
-    fn sort<S: Lanes>(&mut self, s: S, keys: &Keys, count: usize, cells: Range<i32>) -> &[Job] {
-        vectorized!(s, {
-            self.share.select(s, &keys.cells, count, cells.clone());
-            let requests = self.share.items();
-            // Few requests need only a coarse order, and must not pay for every cell.
-            let shift = (cells.len() / (2 * requests.len() + 1)).checked_ilog2().map_or(0, |log| log + 1);
-            let buckets = (cells.len() >> shift) + 1;
-            let starts = &mut room(&mut self.starts, buckets)[..buckets];
-            let jobs = &mut room(&mut self.jobs, requests.len())[..requests.len()];
-            counting_sort(self.share.keys().iter().map(|&cell| cell as usize >> shift), starts, 0, |n, at| {
-                let request = requests[n] as usize;
-                let (slot, kind) = (keys.slots[request] as u32, keys.kinds[request]);
-                jobs[at as usize] = Job { request: request as u32, slot, answer: n as u32, kind };
-            });
-            self.by_kind.sort(jobs)
-        })
-    }
-}
-
-fn solve<S: Lanes>(
-    s: S,
-    cx: &Context,
-    solver: &mut Solver<S>,
-    requests: &[Request],
-    jobs: &[Job],
-    answers: &mut [Answer],
-) {
-    let (screened, jobs) = jobs.split_at(jobs.partition_point(|job| job.kind == SCREENED));
-    for job in screened {
-        if let Some(refusal) = cx.screen(&requests[job.request as usize], job.slot as usize) {
-            answers[job.answer as usize] = Err(refusal);
+    /// With no `answers`, it keeps them.
+    fn solve(&mut self, s: S, cx: &Context, intake: &Intake, answers: Option<&mut Vec<Answer>>) {
+        let len = self.share.items().len();
+        let answers = answers.unwrap_or(&mut self.answers);
+        if answers.len() < len {
+            answers.resize(len + len / 8, UNANSWERED);
         }
-    }
-    for group in groups::<S>(jobs) {
-        solver.solve(s, cx, requests, group, None, answers);
+        for group in groups::<S>(self.by_kind.sort(intake, &mut self.jobs[..len])) {
+            self.solver.solve(s, cx, &intake.terms, group, None, answers);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! Plain radius and arc queries, with no rules.
 
-use super::check::typical;
+use super::intake::{check_len, typical};
 use crate::bodies::{Bodies, state};
 use crate::error::{At, Error, amount};
 use crate::executor::Crew;
@@ -54,6 +54,7 @@ pub(crate) struct Gatherer {
 
 /// Checks the areas, and says what they ask of the index.
 pub(crate) fn check_areas(areas: &[Area], checks_slots: bool) -> Result<Demand, Error> {
+    check_len(areas.len())?;
     for (n, area) in areas.iter().enumerate() {
         amount(area.radius).at("radius").and(amount(area.half_angle).at("half_angle")).at(n).at("areas")?;
     }

@@ -1,14 +1,16 @@
 //! Runs whole batches: checks them, puts them in a good order, and shares them between threads.
 
-mod check;
+mod claims;
 mod find;
 mod gather;
+mod intake;
 mod pair;
 
-pub(crate) use check::{check, check_all, demand};
+pub(crate) use claims::Claims;
 pub use gather::{Area, Gathered};
 pub(crate) use gather::{check_areas, visit_area};
-pub(crate) use pair::Claims;
+pub use intake::MAX_REQUESTS;
+pub(crate) use intake::{Intake, check_terms};
 
 use crate::index::{counting_sort, room};
 use crate::simd::{Lanes, PerBackend};
@@ -44,11 +46,14 @@ struct KindSorter {
 impl KindSorter {
     /// Keeps the order within each kind, unless there are so many kinds that it no longer matters.
     #[inline(always)]
-    fn sort<'a>(&'a mut self, jobs: &'a [Job]) -> &'a [Job] {
-        let (least, most) =
-            jobs.iter().fold((u32::MAX, 0), |(least, most), job| (job.kind.min(least), job.kind.max(most)));
-        if least >= most {
+    fn sort<'a>(&'a mut self, intake: &Intake, jobs: &'a mut [Job]) -> &'a [Job] {
+        if !intake.has_several_kinds || jobs.is_empty() {
             return jobs;
+        }
+        let (mut least, mut most) = (u32::MAX, 0);
+        for job in jobs.iter_mut() {
+            job.kind = intake.terms[job.terms as usize].kind();
+            (least, most) = (job.kind.min(least), job.kind.max(most));
         }
         let kinds = (most - least) as usize + 1;
         let sorted = &mut room(&mut self.sorted, jobs.len())[..jobs.len()];

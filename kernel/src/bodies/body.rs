@@ -91,7 +91,7 @@ impl<'a> BodyRef<'a> {
 
     /// In centimetres.
     pub fn radius(&self) -> f32 {
-        self.bodies.extras[self.slot].radius
+        self.bodies.radii[self.slot]
     }
 
     /// Its team, if it has one.
@@ -111,12 +111,12 @@ impl<'a> BodyRef<'a> {
 
     /// The time until its blow lands, if one is on its way.
     pub fn seconds_to_impact(&self) -> Option<f32> {
-        Some(self.bodies.extras[self.slot].impact).filter(|seconds| seconds.is_finite())
+        Some(self.bodies.impacts[self.slot]).filter(|seconds| seconds.is_finite())
     }
 
     /// The id that its current-target picker takes.
     pub fn target(&self) -> Option<u32> {
-        self.has(state::HAS_TARGET).then_some(self.bodies.extras[self.slot].target)
+        self.has(state::HAS_TARGET).then_some(self.bodies.targets[self.slot])
     }
 
     /// The ids that are never its enemies, in rising order.

@@ -4,10 +4,11 @@ use super::tags::{Tag, Tags};
 use crate::simd::SetBits;
 
 /// The tag that each bit of [`Body::flags`](crate::Body::flags) stands for.
+#[derive(Default)]
 pub(crate) struct FlagTags {
     tags: Vec<Tag>,
-    /// For each byte of the flags, the first tag word that each value of it grants.
-    first_word: Box<[[i32; 256]; 4]>,
+    /// What each flag grants in the first tag word.
+    first_words: Vec<i32>,
     /// The flags that also grant bits in later words.
     spilling: u32,
 }
@@ -17,47 +18,34 @@ impl FlagTags {
 
     /// Must be made again whenever a tag's bit moves.
     pub fn new(tags: Vec<Tag>, registry: &Tags) -> Self {
-        let mut first_word = Box::new([[0; 256]; 4]);
-        let mut spilling = 0;
+        let (mut first_words, mut spilling) = (vec![0; tags.len()], 0);
         for (flag, &tag) in tags.iter().enumerate() {
-            let mut granted = 0;
-            for bit in std::iter::successors(Some(tag), |&tag| registry.parent(tag)).map(|tag| registry.bit(tag)) {
+            for bit in registry.lineage(tag) {
                 match bit.word() {
-                    0 => granted |= bit.mask(),
+                    0 => first_words[flag] |= bit.mask(),
                     _ => spilling |= 1 << flag,
                 }
             }
-            for (value, word) in first_word[flag / 8].iter_mut().enumerate() {
-                *word |= if value >> (flag % 8) & 1 == 1 { granted } else { 0 };
-            }
         }
-        Self { tags, first_word, spilling }
+        Self { tags, first_words, spilling }
     }
 
     pub fn tags(&self) -> &[Tag] {
         &self.tags
     }
 
-    /// The first tag word for these flags. Bits in later words are set in `more`.
+    /// Adds the tags of some bodies' flags to their first words, and to their equal shares of `more`.
     #[inline(always)]
-    pub fn translate(&self, flags: u32, registry: &Tags, more: &mut [i32]) -> i32 {
-        if flags & self.spilling != 0 {
-            self.spill(flags, registry, more);
+    pub fn grant(&self, flags: &[u32], registry: &Tags, first: &mut [i32], more: &mut [i32]) {
+        for (flag, &granted) in self.first_words.iter().enumerate() {
+            for (word, flags) in first.iter_mut().zip(flags) {
+                *word |= if flags & 1 << flag != 0 { granted } else { 0 };
+            }
         }
-        let [a, b, c, d] = flags.to_le_bytes().map(usize::from);
-        let table = &*self.first_word;
-        if flags < 256 { table[0][a] } else { table[0][a] | table[1][b] | table[2][c] | table[3][d] }
-    }
-
-    fn spill(&self, flags: u32, registry: &Tags, more: &mut [i32]) {
-        for flag in SetBits(flags & self.spilling) {
-            registry.grant(self.tags[flag], &mut 0, more);
+        if self.spilling != 0 {
+            for (flags, more) in flags.iter().zip(more.chunks_mut(more.len() / flags.len())) {
+                SetBits(flags & self.spilling).for_each(|flag| registry.grant(self.tags[flag], &mut 0, more));
+            }
         }
-    }
-}
-
-impl Default for FlagTags {
-    fn default() -> Self {
-        Self::new(Vec::new(), &Tags::default())
     }
 }

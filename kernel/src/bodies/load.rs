@@ -1,15 +1,20 @@
 //! Turns the host's descriptions of bodies into columns.
+//!
+//! A block of bodies is first copied into plain arrays, by a loop into which the host's accessor is inlined, and then
+//! converted. Neither loop branches, so the compiler vectorises them for the back end in use.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::flags::FlagTags;
-use super::{Bodies, Body, Extras, MAX_BODIES, PARKED, Tags, state};
+use super::{Bodies, Body, MAX_BODIES, Tags, state};
 use crate::error::{Cause, Error, Flaw, is_amount};
 use crate::executor::Crew;
-use crate::frame::{Frame, Pose};
-use crate::simd::Record;
+use crate::frame::Frame;
+use crate::simd::{Lanes, Portable, Record, vectorized};
 
-const BODIES_PER_TASK: usize = 4096;
+const BODIES_PER_TASK: usize = 8192;
+/// Small enough to stay in the first-level cache.
+const BLOCK: usize = 256;
 
 /// What every body is converted with.
 #[derive(Clone, Copy)]
@@ -17,7 +22,6 @@ struct Converter<'a> {
     frame: Frame,
     tags: &'a Tags,
     flag_tags: &'a FlagTags,
-    more_words: usize,
 }
 
 /// The columns of a run of slots.
@@ -26,21 +30,29 @@ struct Run<'a> {
     ids: &'a mut [u32],
     places: &'a mut [Record],
     traits: &'a mut [Record],
-    extras: &'a mut [Extras],
+    radii: &'a mut [f32],
+    impacts: &'a mut [f32],
+    targets: &'a mut [u32],
     more_tags: &'a mut [i32],
+    more_words: usize,
 }
 
-/// What writing a run came across.
-#[derive(Default)]
-struct Findings {
-    new_ids: bool,
-    left_out: usize,
+/// What a block's bodies have that needs converting, in the host's axes.
+#[repr(align(64))]
+struct Staging<const N: usize> {
+    positions: [[f64; N]; 3],
+    facings: [[f32; N]; 3],
+    teams: [i32; N],
+    states: [i32; N],
+    flags: [u32; N],
+    tags: [i32; N],
 }
 
 impl Bodies {
     /// Replaces every body, and returns how many are left out.
-    pub fn load<'a>(
+    pub fn load<'a, S: Lanes>(
         &mut self,
+        s: S,
         crew: Crew,
         count: usize,
         source: impl Fn(usize) -> Body<'a> + Sync,
@@ -52,11 +64,15 @@ impl Bodies {
         self.resize(count);
 
         let (converter, mut rest) = self.columns_from(0);
-        let runs = std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK, converter.more_words));
-        crew.for_each(runs, |run| {
-            let findings = converter.write(run, &source);
-            new_ids.fetch_or(findings.new_ids, Relaxed);
-            left_out.fetch_add(findings.left_out, Relaxed);
+        crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |mut task| {
+            let staging = &mut Staging::<BLOCK>::new();
+            let (mut any_new, mut flawed) = (false, 0);
+            while let Some(mut block) = task.split_off(BLOCK) {
+                any_new |= staging.fill(s, &mut block, converter.tags, &source);
+                flawed += staging.convert(s, block, &converter);
+            }
+            new_ids.fetch_or(any_new, Relaxed);
+            left_out.fetch_add(flawed, Relaxed);
         });
 
         self.slots_are_partial = false;
@@ -79,8 +95,10 @@ impl Bodies {
             self.slots.insert(body.id, slot);
         }
         let (converter, mut rest) = self.columns_from(slot);
-        if let Some(run) = rest.split_off(1, converter.more_words) {
-            converter.write(run, |_| body);
+        if let Some(mut block) = rest.split_off(1) {
+            let mut staging = Staging::<1>::new();
+            staging.fill(Portable, &mut block, converter.tags, &|_| body);
+            staging.convert(Portable, block, &converter);
         }
         Ok(slot)
     }
@@ -96,10 +114,13 @@ impl Bodies {
             ids: &mut self.ids[slot..],
             places: &mut self.places[slot..],
             traits: &mut self.traits[slot..],
-            extras: &mut self.extras[slot..],
+            radii: &mut self.radii[slot..],
+            impacts: &mut self.impacts[slot..],
+            targets: &mut self.targets[slot..],
             more_tags: &mut self.more_tags[slot * more_words..],
+            more_words,
         };
-        (Converter { frame, tags, flag_tags, more_words }, run)
+        (Converter { frame, tags, flag_tags }, run)
     }
 }
 
@@ -108,78 +129,118 @@ fn check_count(count: usize) -> Result<(), Error> {
 }
 
 impl Run<'_> {
-    fn split_off(&mut self, most: usize, more_words: usize) -> Option<Self> {
-        let count = self.ids.len().min(most);
-        let first_slot = self.first_slot;
+    #[inline]
+    fn split_off(&mut self, most: usize) -> Option<Self> {
+        let (count, first_slot, more_words) = (self.ids.len().min(most), self.first_slot, self.more_words);
         self.first_slot += count;
         Some(Self {
             first_slot,
             ids: self.ids.split_off_mut(..count).filter(|ids| !ids.is_empty())?,
             places: self.places.split_off_mut(..count)?,
             traits: self.traits.split_off_mut(..count)?,
-            extras: self.extras.split_off_mut(..count)?,
+            radii: self.radii.split_off_mut(..count)?,
+            impacts: self.impacts.split_off_mut(..count)?,
+            targets: self.targets.split_off_mut(..count)?,
             more_tags: self.more_tags.split_off_mut(..count * more_words)?,
+            more_words,
         })
     }
 }
 
-impl Converter<'_> {
-    #[inline(always)]
-    fn write<'a>(self, run: Run, source: impl Fn(usize) -> Body<'a>) -> Findings {
-        let Run { first_slot, ids, places, traits, extras, more_tags } = run;
-        let mut findings = Findings::default();
-        more_tags.fill(0);
-        for (n, (((id, place), traits), extras)) in ids.iter_mut().zip(places).zip(traits).zip(extras).enumerate() {
-            let slot = first_slot + n;
-            let body = source(slot);
-            findings.new_ids |= std::mem::replace(id, body.id) != body.id;
+impl<const N: usize> Staging<N> {
+    #[inline]
+    fn new() -> Self {
+        let (teams, states, flags, tags) = ([0; N], [0; N], [0; N], [0; N]);
+        Self { positions: [[0.0; N]; 3], facings: [[0.0; N]; 3], teams, states, flags, tags }
+    }
 
-            let more_tags = &mut more_tags[n * self.more_words..][..self.more_words];
-            let mut tags = self.flag_tags.translate(body.flags, self.tags, more_tags);
-            let mut state = (slot as i32) << state::SLOT_SHIFT;
+    /// Reads a block from the host, and returns whether any id differs from the one that was in its slot.
+    #[inline(always)]
+    fn fill<'a, S: Lanes>(
+        &mut self,
+        s: S,
+        block: &mut Run,
+        registry: &Tags,
+        source: &impl Fn(usize) -> Body<'a>,
+    ) -> bool {
+        vectorized!(s, {
+            let Run { first_slot, ids, radii, impacts, targets, more_tags, more_words, .. } = block;
+            more_tags.fill(0);
+            self.read(*first_slot, ids, radii, impacts, targets, (more_tags, *more_words), registry, source)
+        })
+    }
+
+    /// Each column is a parameter of its own, which is what tells the compiler that none overlaps the host's memory.
+    #[inline(always)]
+    #[allow(clippy::too_many_arguments)]
+    fn read<'a>(
+        &mut self,
+        first_slot: usize,
+        ids: &mut [u32],
+        radii: &mut [f32],
+        impacts: &mut [f32],
+        targets: &mut [u32],
+        (more_tags, more_words): (&mut [i32], usize),
+        registry: &Tags,
+        source: &impl Fn(usize) -> Body<'a>,
+    ) -> bool {
+        let count = ids.len().min(N);
+        let (radii, impacts, targets) = (&mut radii[..count], &mut impacts[..count], &mut targets[..count]);
+        let mut changed_bits = 0;
+        for n in 0..count {
+            let body = source(first_slot + n);
+            changed_bits |= std::mem::replace(&mut ids[n], body.id) ^ body.id;
+            radii[n] = body.radius;
+            impacts[n] = body.seconds_to_impact.unwrap_or(f32::INFINITY);
+            targets[n] = body.target.unwrap_or(0);
+            for axis in 0..3 {
+                self.positions[axis][n] = body.position[axis];
+                self.facings[axis][n] = body.facing[axis];
+            }
+            self.teams[n] = body.team.unwrap_or(0) as i32;
+            self.flags[n] = body.flags;
+
+            let (mut tags, mut state) = (0, 0);
+            for &tag in body.tags {
+                match registry.contains(tag) {
+                    true => registry.grant(tag, &mut tags, &mut more_tags[n * more_words..]),
+                    false => state = state::flaw_bits(Flaw::Tag),
+                }
+            }
+            state =
+                if is_amount(body.seconds_to_impact.unwrap_or(0.0)) { state } else { state::flaw_bits(Flaw::Impact) };
+            state = if is_amount(body.radius) { state } else { state::flaw_bits(Flaw::Radius) };
             state = state::with(state, state::HAS_TEAM, body.team.is_some());
             state = state::with(state, state::TARGETABLE, body.targetable);
             state = state::with(state, state::BUSY, body.busy);
-            state = state::with(state, state::HAS_TARGET, body.target.is_some());
-
-            let Pose { position: [x, y, z], facing } = self.check(&body, &mut tags, more_tags).unwrap_or_else(|flaw| {
-                cold_path();
-                findings.left_out += 1;
-                state |= state::flaw_bits(flaw);
-                PARKED
-            });
-            let [facing_x, facing_y] = bytemuck::cast(facing);
-            *place = [x, y, z, tags];
-            *traits = [facing_x, facing_y, body.team.unwrap_or(0) as i32, state];
-            *extras = Extras {
-                radius: body.radius,
-                impact: body.seconds_to_impact.unwrap_or(f32::INFINITY),
-                target: body.target.unwrap_or(0),
-            };
+            self.states[n] = state::with(state, state::HAS_TARGET, body.target.is_some());
+            self.tags[n] = tags;
         }
-        findings
+        changed_bits != 0
     }
 
-    /// Grants a body's tags and converts its pose. The pose comes last, so that mending it mends the body.
+    /// Writes a block's records, and returns how many of its bodies are left out.
     #[inline(always)]
-    fn check(&self, body: &Body, first_tags: &mut i32, more_tags: &mut [i32]) -> Result<Pose, Flaw> {
-        for &tag in body.tags {
-            if !self.tags.contains(tag) {
-                return Err(Flaw::Tag);
-            }
-            self.tags.grant(tag, first_tags, more_tags);
+    fn convert<S: Lanes>(&mut self, s: S, block: Run, converter: &Converter) -> usize {
+        vectorized!(s, {
+            let count = block.ids.len();
+            converter.flag_tags.grant(&self.flags[..count], converter.tags, &mut self.tags, block.more_tags);
+            self.write(converter.frame, block.first_slot, block.places, block.traits)
+        })
+    }
+
+    #[inline(always)]
+    fn write(&self, frame: Frame, first_slot: usize, places: &mut [Record], traits: &mut [Record]) -> usize {
+        let ([x, y, z], [facing_x, facing_y, facing_z]) = (frame.order(&self.positions), frame.order(&self.facings));
+        let mut left_out = 0_u32;
+        for ((n, place), traits) in (0..N).zip(places).zip(traits) {
+            let checked = frame.convert([x[n], y[n], z[n]], [facing_x[n], facing_y[n], facing_z[n]]);
+            let (pose, state) = state::posed(self.states[n], checked);
+            left_out += u32::from(state & state::FLAW != 0);
+            let slot = ((first_slot + n) as i32) << state::SLOT_SHIFT;
+            *place = [pose.position[0], pose.position[1], pose.position[2], self.tags[n]];
+            *traits = [pose.facing[0].to_bits() as i32, pose.facing[1].to_bits() as i32, self.teams[n], slot | state];
         }
-        if !is_amount(body.radius) {
-            return Err(Flaw::Radius);
-        }
-        if !is_amount(body.seconds_to_impact.unwrap_or(0.0)) {
-            return Err(Flaw::Impact);
-        }
-        self.frame.pose(body.position, body.facing)
+        left_out as usize
     }
 }
-
-/// Tells the optimiser that a branch is rare.
-#[cold]
-#[inline]
-fn cold_path() {}

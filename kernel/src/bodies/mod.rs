@@ -32,17 +32,6 @@ const TAGS: usize = 3;
 const TEAM: usize = 2;
 const STATE: usize = 3;
 
-/// Left-out bodies wait here, beyond the range of any other.
-const PARKED: Pose = Pose { position: [i32::MIN; 3], facing: [1.0, 0.0] };
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Extras {
-    pub radius: f32,
-    /// Infinite with no blow on its way.
-    pub impact: f32,
-    pub target: u32,
-}
-
 #[derive(Default)]
 pub(crate) struct Bodies {
     pub frame: Frame,
@@ -53,7 +42,11 @@ pub(crate) struct Bodies {
     pub places: Vec<Record>,
     /// The facing's X and Y as bits, the team and the [state word](state).
     pub traits: Vec<Record>,
-    pub extras: Vec<Extras>,
+    /// In centimetres.
+    pub radii: Vec<f32>,
+    /// Seconds, or infinity with no blow on its way.
+    pub impacts: Vec<f32>,
+    pub targets: Vec<u32>,
     /// `more_words` further tag words for each body.
     more_tags: Vec<i32>,
     more_words: usize,
@@ -176,15 +169,15 @@ impl Bodies {
     }
 
     /// Moves a body, or leaves it out. Only a flaw of the pose is mended by a good one.
-    pub fn set_pose(&mut self, slot: usize, pose: Result<Pose, Flaw>) {
-        if !matches!(self.at(slot).flaw(), None | Some(Flaw::Position | Flaw::Facing)) {
-            return;
+    pub fn set_pose(&mut self, slot: usize, position: [f64; 3], facing: [f32; 3]) {
+        if matches!(self.at(slot).flaw(), Some(Flaw::Position | Flaw::Facing)) {
+            self.mark(slot, state::FLAW, false);
         }
-        let Pose { position, facing } = pose.unwrap_or(PARKED);
+        let (Pose { position, facing }, state) =
+            state::posed(self.state(slot), self.frame.convert_host(position, facing));
         self.places[slot][..3].copy_from_slice(&position);
         self.traits[slot][..2].copy_from_slice(bytemuck::cast_slice(&facing));
-        self.mark(slot, state::FLAW, false);
-        self.mark(slot, pose.err().map_or(0, state::flaw_bits), true);
+        self.traits[slot][STATE] = state;
     }
 
     pub fn remove(&mut self, id: u32) {
@@ -208,7 +201,9 @@ impl Bodies {
         let last = self.len() - 1;
         self.ids[slot] = self.ids[last];
         self.places[slot] = self.places[last];
-        self.extras[slot] = self.extras[last];
+        self.radii[slot] = self.radii[last];
+        self.impacts[slot] = self.impacts[last];
+        self.targets[slot] = self.targets[last];
         self.traits[slot] = self.traits[last];
         self.traits[slot][STATE] -= ((last - slot) as i32) << state::SLOT_SHIFT;
         self.more_tags.copy_within(last * self.more_words.., slot * self.more_words);
@@ -219,7 +214,9 @@ impl Bodies {
         self.ids.resize(count, 0);
         self.places.resize(count, [0; 4]);
         self.traits.resize(count, [0, 0, 0, state::flaw_bits(Flaw::Position)]);
-        self.extras.resize(count, Extras::default());
+        self.radii.resize(count, 0.0);
+        self.impacts.resize(count, 0.0);
+        self.targets.resize(count, 0);
         self.more_tags.resize(count * self.more_words, 0);
     }
 

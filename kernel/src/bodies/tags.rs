@@ -18,10 +18,12 @@ pub struct Tag(u32);
 pub(crate) struct Bit(u32);
 
 impl Bit {
+    #[inline]
     pub fn word(self) -> usize {
         self.0 as usize / 32
     }
 
+    #[inline]
     pub fn mask(self) -> i32 {
         1 << (self.0 % 32)
     }
@@ -98,17 +100,21 @@ impl Tags {
         self.by_bit[word * 32 + place]
     }
 
+    /// The bits of a tag and of its ancestors.
+    #[inline]
+    pub fn lineage(&self, tag: Tag) -> impl Iterator<Item = Bit> {
+        let entry = |tag: Tag| &self.entries[tag.0 as usize];
+        std::iter::successors(Some(entry(tag)), move |child| child.parent.map(entry)).map(|entry| entry.bit)
+    }
+
     /// Sets the bits of a tag and of its ancestors.
     #[inline]
     pub fn grant(&self, tag: Tag, first: &mut i32, more: &mut [i32]) {
-        let mut next = Some(tag);
-        while let Some(tag) = next {
-            let Entry { parent, bit, .. } = self.entries[tag.0 as usize];
+        for bit in self.lineage(tag) {
             match bit.word() {
                 0 => *first |= bit.mask(),
                 word => more[word - 1] |= bit.mask(),
             }
-            next = parent;
         }
     }
 }

@@ -63,15 +63,9 @@ impl Index {
             bodies.places.chunks(BODIES_PER_TASK).zip(cells.chunks_mut(BODIES_PER_TASK)),
             |(places, cells)| {
                 vectorized!(s, {
-                    let whole = places.chunks_exact(S::COUNT);
-                    let rest = whole.remainder();
-                    for (places, cells) in whole.zip(cells.chunks_exact_mut(S::COUNT)) {
-                        let [x, y, ..] = s.transpose(|lane| &places[lane]);
+                    for (places, cells) in places.chunks(S::COUNT).zip(cells.chunks_exact_mut(S::COUNT)) {
+                        let [x, y, ..] = s.gather_first(places);
                         grid.cell(s, x, y).store(cells);
-                    }
-                    if !rest.is_empty() {
-                        let [x, y, ..] = s.gather(rest, s.iota());
-                        grid.cell(s, x, y).store(&mut cells[places.len() - rest.len()..]);
                     }
                     for (&end, total) in ends.iter().zip(totals) {
                         total.fetch_add(cells[..places.len()].iter().map(|&cell| u32::from(cell < end)).sum(), Relaxed);

@@ -7,7 +7,7 @@
 use crate::bodies::Bodies;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::Vec2;
-use crate::simd::{Floats, Ints, Lanes};
+use crate::simd::{Floats, Ints, Lanes, Mask};
 
 /// Covers the rounding of a stored coordinate, and of sums of them, to `f32`. In steps.
 const SLACK: f32 = 640.0;
@@ -17,7 +17,7 @@ const LEAST_RADIUS: f32 = 50.0 * STEPS_PER_CM;
 const MOST_CELLS_PER_BODY: usize = 4;
 const FEWEST_CELLS: usize = 128;
 /// Blocks of up to this many strips are checked against a gap that is worked out once.
-const USUAL_STRIPS: i32 = 4;
+const USUAL_STRIPS: i32 = 8;
 
 /// The default has one cell, which holds everything.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +31,37 @@ pub(crate) struct Grid {
     /// The number of cells, a power of two, less one.
     last_cell: i32,
     usual_gap: i32,
+    /// The crowd's area in square strip heights, or 0 if the table wraps and so says nothing about it.
+    area: f32,
+}
+
+/// An order of askers in which neighbours on one side follow one another, and fill squarish patches of ground.
+pub(crate) struct Tiles {
+    grid: Grid,
+    /// A row of tiles is two to the power of this many strips tall.
+    strips_shift: u32,
+    /// A tile is two to the power of this many columns wide.
+    columns_shift: u32,
+}
+
+impl Tiles {
+    pub fn count(&self) -> usize {
+        (self.last_cell() as usize >> self.columns_shift) + 1
+    }
+
+    /// The tile of each stored position. The askers of `side` have rows of their own.
+    #[inline(always)]
+    pub fn of<S: Lanes>(&self, s: S, x: S::I, y: S::I, side: S::M) -> S::I {
+        let row = line(s, y.to_float(), self.grid.strips_per_step).shift_right(self.strips_shift);
+        let row = row + row + side.select_int(s.int(1), s.int(0));
+        let cell = row * s.int(self.grid.pitch) + line(s, x.to_float(), self.grid.columns_per_step);
+        (cell & s.int(self.last_cell())).shift_right(self.columns_shift)
+    }
+
+    #[inline(always)]
+    fn last_cell(&self) -> i32 {
+        (2 * self.grid.last_cell + 1) >> self.strips_shift
+    }
 }
 
 /// A rectangle of cells in each lane, with both ends included.
@@ -57,11 +88,8 @@ impl<S: Lanes> Blocks<S> {
     /// The smallest block that covers every lane's.
     #[inline(always)]
     pub fn union(&self) -> Block {
-        #[inline(always)]
-        fn ends<S: Lanes>([low, high]: &[S::I; 2]) -> [i32; 2] {
-            [low.lanes().iter().copied().fold(i32::MAX, i32::min), high.lanes().iter().copied().fold(0, i32::max)]
-        }
-        Block { strips: ends::<S>(&self.strips), columns: ends::<S>(&self.columns) }
+        let ([low, high], [left, right]) = (self.strips, self.columns);
+        Block { strips: [low.smallest(), high.largest()], columns: [left.smallest(), right.largest()] }
     }
 }
 
@@ -72,7 +100,7 @@ impl Grid {
         let height = radius * 1.001 + 1.5 * SLACK;
         let [width, depth] = sampled_extent(bodies);
         let most_cells = (bodies.len() * MOST_CELLS_PER_BODY).max(FEWEST_CELLS);
-        let strips = (depth / height) as usize + USUAL_STRIPS as usize;
+        let strips = (depth / height) as usize + 4;
 
         // The finest columns with which the crowd fits the table without wrapping.
         let fitted = [4, 2, 1].into_iter().find_map(|split| {
@@ -92,9 +120,19 @@ impl Grid {
             pitch: pitch as i32,
             last_cell: cells as i32 - 1,
             usual_gap: 0,
+            area: if fitted.is_some() { (width / height) * (depth / height) } else { 0.0 },
         };
         grid.usual_gap = grid.gap(USUAL_STRIPS);
         grid
+    }
+
+    /// Tiles for this many askers, to be taken `group` at a time.
+    pub fn tiles(&self, askers: usize, group: usize) -> Tiles {
+        // The ground that one side's group covers, in square strip heights.
+        let patch = self.area * 2.0 * group as f32 / askers as f32;
+        let strips_shift = u32::from(patch > 3.0) + u32::from(patch > 12.0);
+        let cells = (2 * self.cells()) >> strips_shift;
+        Tiles { grid: *self, strips_shift, columns_shift: (cells / askers).checked_ilog2().map_or(0, |log| log + 1) }
     }
 
     pub fn cells(&self) -> usize {
@@ -135,22 +173,20 @@ impl Grid {
         let gap = if strips <= USUAL_STRIPS { self.usual_gap } else { self.gap(strips) };
         let cells = self.last_cell + 1;
         // Where the runs would overlap, the block is so large that the whole table is no worse.
-        let (mut first, mut strips, columns) = match columns <= gap {
+        let (mut first, strips, columns) = match columns <= gap {
             true => (block.strips[0].wrapping_mul(self.pitch).wrapping_add(block.columns[0]), strips, columns),
             false => (0, 1, cells),
         };
-        let mut wrapped = 0;
-        while strips > 0 {
-            let (start, end) = match wrapped {
-                0 => (first & self.last_cell, (first & self.last_cell) + columns),
-                _ => (0, wrapped),
-            };
-            visit(start as usize, end.min(cells) as usize);
-            wrapped = (end - cells).max(0);
-            if wrapped == 0 {
-                first = first.wrapping_add(self.pitch);
-                strips -= 1;
+        for _ in 0..strips {
+            let start = first & self.last_cell;
+            if start + columns <= cells {
+                visit(start as usize, (start + columns) as usize);
+            } else {
+                for (start, end) in [(start, cells), (0, start + columns - cells)] {
+                    visit(start as usize, end as usize);
+                }
             }
+            first = first.wrapping_add(self.pitch);
         }
     }
 

@@ -3,12 +3,14 @@
 //! A body's place in those arrays is its *rank*.
 
 mod build;
+mod chunks;
 mod grid;
 mod sort;
 
 use std::sync::atomic::AtomicU32;
 
-pub(crate) use grid::{Block, Blocks, Grid};
+pub(crate) use chunks::Chunks;
+pub(crate) use grid::{Block, Blocks, Grid, Tiles};
 pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands, room};
 
 use crate::bodies::{Bodies, state};
@@ -114,7 +116,7 @@ impl Index {
         }
         if demand.checks_slots {
             let radii = (0..bodies.len()).filter(|&slot| bodies.state(slot) & state::FLAW == 0);
-            self.largest_radius = radii.map(|slot| bodies.extras[slot].radius).fold(0.0, f32::max);
+            self.largest_radius = radii.map(|slot| bodies.radii[slot]).fold(0.0, f32::max);
         }
         self.grid = if wants_cells { Grid::fit(bodies, demand.radius) } else { Grid::default() };
         self.build(s, crew, bodies);

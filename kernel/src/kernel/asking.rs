@@ -1,10 +1,12 @@
 //! Answering requests.
 
+use std::borrow::Borrow;
+
 use super::Kernel;
 use crate::answer::{Answer, Cast, Pick, RowId};
 use crate::batch::{self, Area, Claims, Gathered};
 use crate::defs::Teams;
-use crate::error::{At, Cause, Error};
+use crate::error::{At, Error};
 use crate::executor::Crew;
 use crate::frame::Pose;
 use crate::hooks::Hooks;
@@ -13,26 +15,24 @@ use crate::library::{ActionId, PickerId};
 use crate::query::{self, Explanation, Inquiry, Slots};
 use crate::request::{Draw, Request};
 use crate::scene::{self, Scene};
-use crate::simd::on_backend;
+use crate::simd::{Portable, on_backend};
 use crate::solve::Context;
 
 /// Answering fewer requests than this takes less time than waking a thread to do it.
 const REQUESTS_PER_THREAD: usize = 4096;
 
-/// The most requests, or areas, in one batch.
-pub const MAX_REQUESTS: usize = 100_000_000;
-
 /// # Requests
 ///
-/// A batch is checked whole before anything is answered, so an error leaves the output as it was.
+/// A batch is any iterator of requests, or of references to them. It is checked whole before anything is answered, so an error leaves the output as it was.
 impl Kernel {
     /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed.
-    pub fn find(&mut self, requests: &[Request], hooks: Hooks, answers: &mut Vec<Answer>) -> Result<(), Error> {
-        self.prepare_for(requests)?;
-        let worth_sharing = if hooks.are_thread_safe() { requests.len() } else { 0 };
-        let crew = Crew::for_items(&*self.executor, worth_sharing, REQUESTS_PER_THREAD);
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
-        on_backend!(&mut self.batches, |s, batches| batches.finder.run(s, crew, &cx, requests, answers))
+    pub fn find(
+        &mut self,
+        requests: impl IntoIterator<Item: Borrow<Request>>,
+        hooks: Hooks,
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), Error> {
+        self.take_in(requests, &hooks).map(|()| self.find_taken(&hooks, answers))
     }
 
     /// Serves the requests in order. Each draws among its near ties, and its cast is busy for all later ones.
@@ -40,12 +40,12 @@ impl Kernel {
     /// Claims end with the call: mark each cast [busy](Self::set_busy) for as long as its action lasts.
     pub fn pair(
         &mut self,
-        requests: &[Request],
+        requests: impl IntoIterator<Item: Borrow<Request>>,
         draw: Draw,
         hooks: Hooks,
         answers: &mut Vec<Answer>,
     ) -> Result<(), Error> {
-        self.pair_and_then(requests, draw, hooks, answers, |_, _| ())
+        self.take_in(requests, &hooks).map(|()| self.pair_taken(draw, &hooks, answers, &mut |_, _| ()))
     }
 
     /// Lists every row that fits one request, by priority, then fit, then order. The first is what `find` gives.
@@ -107,7 +107,6 @@ impl Kernel {
 
     /// Lists every body in each area, whatever its team or marks, and the one at its middle too.
     pub fn gather(&mut self, areas: &[Area], gathered: &mut Gathered) -> Result<(), Error> {
-        check_len(areas.len())?;
         self.prepare(batch::check_areas(areas, self.library.checks_slots)?);
         let crew = Crew::for_items(&*self.executor, areas.len(), REQUESTS_PER_THREAD / 2);
         let (bodies, index) = (&self.bodies, &self.index);
@@ -136,9 +135,12 @@ impl Kernel {
         let mut answers = Vec::new();
         self.pair(&requests[..=place], draw, hooks, &mut answers)?;
         let (slot, answer) = (self.bodies.get(request.asker)?.slot, answers[place]);
-        self.pair_and_then(&requests[..place], draw, hooks, &mut answers, |cx, scratch| {
-            Inquiry::new(cx, request, slot, scratch).explain(answer)
-        })
+        let mut explanation = None;
+        self.take_in(&requests[..place], &hooks)?;
+        self.pair_taken(draw, &hooks, &mut answers, &mut |cx, scratch| {
+            explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer));
+        });
+        Ok(explanation.expect("pairing ends by looking"))
     }
 
     /// A scene that gives these requests the same answers: the definitions that they use, the bodies near them, and
@@ -147,36 +149,42 @@ impl Kernel {
         scene::capture(self, requests, draw, hooks)
     }
 
-    pub(crate) fn prepare_for(&mut self, requests: &[Request]) -> Result<(), Error> {
-        check_len(requests.len())?;
-        self.prepare(batch::demand(&self.library, requests));
-        Ok(())
+    /// Checks a batch and keeps it. Only this much is compiled again for each type of iterator.
+    pub(crate) fn take_in(
+        &mut self,
+        requests: impl IntoIterator<Item: Borrow<Request>>,
+        hooks: &Hooks,
+    ) -> Result<(), Error> {
+        self.intake.read((&self.library, &self.bodies, hooks), requests)
     }
 
-    /// Pairs, and runs `look` while the claims still stand.
-    fn pair_and_then<R>(
+    fn find_taken(&mut self, hooks: &Hooks, answers: &mut Vec<Answer>) {
+        self.prepare(self.intake.demand(&self.library));
+        let worth_sharing = if hooks.are_thread_safe() { self.intake.len } else { 0 };
+        let crew = Crew::for_items(&*self.executor, worth_sharing, REQUESTS_PER_THREAD);
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks };
+        on_backend!(&mut self.batches, |s, batches| batches.finder.run(s, crew, &cx, &self.intake, answers));
+    }
+
+    /// Pairs, and then calls `look` while the claims still stand.
+    fn pair_taken(
         &mut self,
-        requests: &[Request],
         draw: Draw,
-        hooks: Hooks,
+        hooks: &Hooks,
         answers: &mut Vec<Answer>,
-        look: impl FnOnce(Context, &mut query::Scratch) -> R,
-    ) -> Result<R, Error> {
-        self.prepare_for(requests)?;
-        let Self { library, bodies, index, claimed, .. } = self;
-        let claims = &mut Claims { library, bodies, index, hooks: &hooks, claimed };
-        on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, requests, draw, answers))?;
-        Ok(look(claims.context(), &mut self.queries))
+        look: &mut dyn FnMut(Context, &mut query::Scratch),
+    ) {
+        self.prepare(self.intake.demand(&self.library));
+        let claims = &mut Claims::new(&self.library, &mut self.bodies, &mut self.index, hooks, &mut self.claimed);
+        on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, &self.intake, draw, answers));
+        look(claims.context(Portable), &mut self.queries);
     }
 
     fn inquire<R>(&mut self, request: &Request, hooks: Hooks, ask: impl FnOnce(Inquiry) -> R) -> Result<R, Error> {
-        let slot = batch::check(&self.library, &self.bodies, &hooks, request).at("request")?;
-        self.prepare_for(std::slice::from_ref(request))?;
+        batch::check_terms(&self.library, &hooks, request)?;
+        let slot = self.bodies.get(request.asker).at("asker")?.slot;
+        self.prepare(Demand { radius: self.library.reach(request), ..Demand::nearby(&self.library) });
         let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
         Ok(ask(Inquiry::new(cx, request, slot, &mut self.queries)))
     }
-}
-
-fn check_len(len: usize) -> Result<(), Error> {
-    if len <= MAX_REQUESTS { Ok(()) } else { Err(Cause::TooMany { what: "requests", limit: MAX_REQUESTS }.into()) }
 }

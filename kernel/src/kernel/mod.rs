@@ -7,9 +7,7 @@ mod roster;
 use std::fmt;
 use std::sync::Arc;
 
-pub use asking::MAX_REQUESTS;
-
-use crate::batch::AnyBatches;
+use crate::batch::{AnyBatches, Intake};
 use crate::bodies::Bodies;
 use crate::error::{Cause, Error};
 use crate::executor::{Crew, Executor};
@@ -31,6 +29,7 @@ pub struct Kernel {
     pub(crate) library: Library,
     pub(crate) bodies: Bodies,
     pub(crate) index: Index,
+    intake: Intake,
     batches: Isa<AnyBatches>,
     queries: query::Scratch,
     claimed: Vec<[u32; 2]>,
@@ -51,6 +50,7 @@ impl Kernel {
             library: Library::default(),
             bodies: Bodies::new(frame),
             index: Index::default(),
+            intake: Intake::default(),
             batches: Isa::detect(Backend::best()).unwrap_or_default(),
             queries: query::Scratch::default(),
             claimed: Vec::new(),

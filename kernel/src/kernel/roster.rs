@@ -4,7 +4,7 @@ use super::{BODIES_PER_THREAD, Kernel};
 use crate::bodies::{Bodies, Body, BodyRef, Tag, state};
 use crate::error::{At, Cause, Error, Flaw, amount};
 use crate::executor::Crew;
-use crate::simd::Portable;
+use crate::simd::{Portable, on_backend};
 
 /// # Bodies
 ///
@@ -33,7 +33,8 @@ impl Kernel {
     /// ```
     pub fn load<'a>(&mut self, count: usize, body: impl Fn(usize) -> Body<'a> + Sync) -> Result<usize, Error> {
         self.index.invalidate();
-        self.bodies.load(Crew::for_items(&*self.executor, count, BODIES_PER_THREAD), count, body)
+        let crew = Crew::for_items(&*self.executor, count, BODIES_PER_THREAD);
+        on_backend!(&mut self.batches, |s, _| self.bodies.load(s, crew, count, body))
     }
 
     /// Adds a body, or replaces the one with its id. A flawed one is kept but left out, and reported as an error.
@@ -60,7 +61,7 @@ impl Kernel {
     ) -> Result<(), Error> {
         let (slot, body) = (self.bodies.get(id)?.slot, Body::new(id, position, facing));
         self.index.invalidate();
-        self.bodies.set_pose(slot, self.bodies.frame.pose(body.position, body.facing));
+        self.bodies.set_pose(slot, body.position, body.facing);
         self.report_flaw(slot)
     }
 
@@ -88,7 +89,7 @@ impl Kernel {
     /// Sets the id that a body's current-target picker takes.
     pub fn set_target(&mut self, id: u32, target: Option<u32>) -> Result<(), Error> {
         self.change(id, |bodies, slot| {
-            bodies.extras[slot].target = target.unwrap_or(0);
+            bodies.targets[slot] = target.unwrap_or(0);
             bodies.mark(slot, state::HAS_TARGET, target.is_some());
         })
     }
@@ -96,13 +97,13 @@ impl Kernel {
     /// Sets the time until a body's blow lands, or that none is on its way.
     pub fn set_seconds_to_impact(&mut self, id: u32, seconds: Option<f32>) -> Result<(), Error> {
         let seconds = seconds.map_or(Ok(f32::INFINITY), amount).at("seconds")?;
-        self.change(id, |bodies, slot| bodies.extras[slot].impact = seconds)
+        self.change(id, |bodies, slot| bodies.impacts[slot] = seconds)
     }
 
     /// Sets the room that a body takes on a slot, in centimetres.
     pub fn set_radius(&mut self, id: u32, radius: f32) -> Result<(), Error> {
         amount(radius).at("radius")?;
-        self.change(id, |bodies, slot| bodies.extras[slot].radius = radius)?;
+        self.change(id, |bodies, slot| bodies.radii[slot] = radius)?;
         self.index.largest_radius = self.index.largest_radius.max(radius);
         Ok(())
     }

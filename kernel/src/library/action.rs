@@ -16,8 +16,7 @@ pub(crate) struct Action {
     pub anchor_role: Option<usize>,
     pub face_toward: Option<usize>,
     pub formation: [f32; 2],
-    /// In centimetres; infinite with no limit.
-    max_fit: f32,
+    pub fit_limit: FitLimit,
     pub max_turn: Option<HalfAngle>,
 }
 
@@ -56,16 +55,21 @@ impl Action {
             anchor_role,
             face_toward,
             formation: heading(finite(def.formation_yaw).at("formation_yaw")?),
-            max_fit: if max_fit == 0.0 { f32::INFINITY } else { max_fit },
+            fit_limit: FitLimit(if max_fit == 0.0 { f32::MAX } else { max_fit }),
             max_turn: (max_turn > 0.0 && max_turn < 180.0).then(|| HalfAngle::new(max_turn)),
             def,
         })
     }
+}
 
-    /// The lanes whose distance from a slot, in centimetres, is within the limit.
+/// How far anyone may be from their slot, in centimetres. With no limit it is the largest finite number.
+#[derive(Clone, Copy)]
+pub(crate) struct FitLimit(f32);
+
+impl FitLimit {
     #[inline(always)]
-    pub fn is_near_enough<S: Lanes>(&self, s: S, distance: S::F) -> S::M {
-        distance.le(s.float(self.max_fit))
+    pub fn allows<S: Lanes>(self, s: S, distance: S::F) -> S::M {
+        distance.le(s.float(self.0))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Registered definitions: checked once, then shared by every character.
 
 mod action;
+mod duels;
 mod filter;
 mod picker;
 mod plan;
@@ -10,10 +11,11 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-pub(crate) use action::{Action, Role};
+pub(crate) use action::{Action, FitLimit, Role};
+pub(crate) use duels::{DUELS_PER_SWEEP, Duels};
 pub(crate) use filter::Filter;
 pub(crate) use picker::{CompiledPicker, Scan, Score};
-pub(crate) use plan::{Duels, Plan, Tier};
+pub(crate) use plan::{Plan, Tier};
 pub(crate) use row::Row;
 pub use row::RowRef;
 
@@ -21,6 +23,8 @@ use crate::answer::RowId;
 use crate::bodies::Bodies;
 use crate::defs::{ActionDef, PickerDef, RowDef};
 use crate::error::{At, Cause, Error};
+use crate::frame::STEPS_PER_CM;
+use crate::request::Request;
 
 /// A registered action.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -179,6 +183,12 @@ impl Library {
     #[inline(always)]
     pub fn plan(&self, id: SetId) -> &Plan {
         &self.sets[id.0 as usize].plan
+    }
+
+    /// The farthest that a checked request searches, in steps.
+    #[inline(always)]
+    pub fn reach(&self, request: &Request) -> f32 {
+        (request.gather_radius * STEPS_PER_CM).max(self.plan(request.set).picker_radius)
     }
 
     fn compile(&self, place: (Option<Arc<str>>, usize), def: RowDef, bodies: &mut Bodies) -> Result<Row, Error> {

@@ -3,9 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use foldhash::HashMap;
-
-use super::{Filter, Row};
+use super::{Duels, Row};
 use crate::answer::RowId;
 use crate::error::Error;
 use crate::hooks::Hooks;
@@ -17,6 +15,7 @@ pub(crate) struct Plan {
     pub picker_radius: f32,
     pub uses_current_target: bool,
     pub only_duels: bool,
+    pub most_roles: usize,
     /// The rows that name a rule or a custom picker.
     hooked: Vec<Arc<Row>>,
 }
@@ -25,22 +24,16 @@ pub(crate) struct Plan {
 pub(crate) struct Tier {
     /// In listed order, which breaks ties.
     pub entries: Vec<Entry>,
-    /// The [duels](Row::is_duel), grouped by the bodies that suit them.
     pub duels: Vec<Duels>,
+    /// Every place in `entries`, with the first `non_duels` being the rows that are not in `duels`.
+    pub duels_last: Vec<usize>,
+    pub non_duels: usize,
 }
 
 pub(crate) struct Entry {
     pub id: RowId,
     pub row: Arc<Row>,
     pub weight: f32,
-    pub is_duel: bool,
-}
-
-/// Duels that test their victim's tags alike.
-pub(crate) struct Duels {
-    pub filter: Filter,
-    /// Places in [`Tier::entries`].
-    pub entries: Vec<usize>,
 }
 
 impl Plan {
@@ -56,6 +49,7 @@ impl Plan {
             picker_radius: pickers().filter_map(|picker| Some(picker.scan.as_ref()?.radius)).fold(0.0, f32::max),
             uses_current_target: pickers().any(|picker| picker.scan.is_none()),
             only_duels: rows.iter().all(|(_, row)| row.is_duel()),
+            most_roles: rows.iter().map(|(_, row)| row.action.roles.len()).max().unwrap_or(0),
             hooked: rows.iter().map(|&(_, row)| row).filter(is_hooked).cloned().collect(),
         }
     }
@@ -68,24 +62,12 @@ impl Plan {
 
 impl Tier {
     fn new(rows: &[(RowId, &Arc<Row>)]) -> Self {
-        let entry = |&(id, row): &(_, &Arc<Row>)| Entry {
-            id,
-            row: row.clone(),
-            weight: row.def.weight,
-            is_duel: row.is_duel(),
-        };
+        let entry = |&(id, row): &(_, &Arc<Row>)| Entry { id, row: row.clone(), weight: row.def.weight };
         let entries: Vec<Entry> = rows.iter().map(entry).collect();
-        let mut duels = Vec::new();
-        let mut by_filter = HashMap::default();
-        for (place, entry) in entries.iter().enumerate().filter(|(_, entry)| entry.is_duel) {
-            let filter = &entry.row.main_filter;
-            let group = *by_filter.entry(filter).or_insert_with(|| {
-                duels.push(Duels { filter: filter.clone(), entries: Vec::new() });
-                duels.len() - 1
-            });
-            duels[group].entries.push(place);
-        }
-        Self { entries, duels }
+        let mut duels_last: Vec<usize> = (0..entries.len()).collect();
+        duels_last.sort_by_key(|&place| entries[place].row.is_duel());
+        let non_duels = entries.iter().filter(|entry| !entry.row.is_duel()).count();
+        Self { duels: Duels::group(&entries), entries, duels_last, non_duels }
     }
 }
 

@@ -70,7 +70,7 @@ impl<'a> Inquiry<'a> {
     /// The asker, and then the others by distance.
     fn nearby(&self) -> Vec<BodyRef<'a>> {
         let (asker, bodies) = (self.asker(), self.cx.bodies);
-        let reach = self.request.gather_radius.max(self.cx.library.plan(self.request.set).picker_radius / STEPS_PER_CM);
+        let reach = self.cx.library.reach(&self.request) / STEPS_PER_CM;
         let area = Area { pose: asker.pose(), radius: reach * NEARBY, half_angle: 180.0 };
         let mut slots = Vec::new();
         let slots = visit_area(Portable, self.cx.index, &area, &mut slots).iter().map(|&slot| slot as usize);
@@ -253,7 +253,7 @@ impl<'a> Inquiry<'a> {
         }
         let anchor = cast.anchor(&cast.shape());
         let miss = centimetres(s, cast.miss(&anchor, role));
-        if !row.action.is_near_enough(s, miss).has(0) {
+        if !row.action.fit_limit.allows(s, miss).has(0) {
             note(Reason::TooFar { distance: miss.lanes()[0], limit: def.max_slot_distance });
         }
         if placement::turns_too_far(s, cx.bodies, cast, &anchor, role).has(0) {

@@ -13,7 +13,7 @@ pub(crate) use given::{check_cast, slots_at, slots_of_cast};
 use crate::answer::{Pick, Refusal};
 use crate::library::Row;
 use crate::request::Request;
-use crate::simd::{Floats, Portable};
+use crate::simd::{Floats, Mask, Portable};
 use crate::solve::casting::{self, Casting};
 use crate::solve::formation::{self, Formation};
 use crate::solve::verdict::Refusals;
@@ -45,7 +45,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn screen(&self) -> Option<Refusal> {
-        self.cx.screen(&self.request, self.askers.slot(0))
+        let (live, refusals) = self.askers.screen(Portable, self.cx.library.plan(self.request.set));
+        (!live.has(0)).then(|| refusals.lane(0))
     }
 
     /// Tries a row, and shows `look` its fit or refusal and its cast, as far as that got.
@@ -64,5 +65,5 @@ impl<'a> Inquiry<'a> {
 }
 
 fn lone_asker(bodies: &crate::bodies::Bodies, request: &Request, slot: usize) -> Askers<S> {
-    Askers::new(Portable, bodies, std::slice::from_ref(request), &[Job { slot: slot as u32, ..Job::default() }])
+    Askers::new(Portable, bodies, std::slice::from_ref(request), &[Job { slot: slot as i32, ..Job::default() }])
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::recorder::Recorder;
 use super::{AnchorDef, CharacterDef, RequestDef, SCENE_VERSION, Scene};
-use crate::batch::{Area, Gathered, check_all};
+use crate::batch::{Area, Gathered};
 use crate::bodies::BodyRef;
 use crate::error::{At, Cause, Error};
 use crate::frame::{Pose, STEPS_PER_CM};
@@ -15,7 +15,7 @@ use crate::query::NEARBY;
 use crate::request::{Draw, Request};
 
 pub(crate) fn capture(kernel: &mut Kernel, requests: &[Request], draw: Draw, hooks: Hooks) -> Result<Scene, Error> {
-    check_all(&kernel.library, &kernel.bodies, &hooks, requests, |_, _| {})?;
+    kernel.take_in(requests, &hooks)?;
     let mut scene = Scene { version: SCENE_VERSION, seed: draw.seed, tick: draw.tick, ..Scene::default() };
     scene.characters = characters(kernel, requests)?;
     scene.requests = requests.iter().map(|request| request_def(&kernel.library, request)).collect::<Result<_, _>>()?;
@@ -49,7 +49,7 @@ fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<Character
         ids.extend(target.map(|body| body.id()));
 
         let plan = kernel.library.plan(request.set);
-        let reach = request.gather_radius.max(plan.picker_radius / STEPS_PER_CM);
+        let reach = kernel.library.reach(request) / STEPS_PER_CM;
         let mut around =
             |pose, radius: f32| areas.push(Area { pose, radius: (radius * NEARBY).min(f32::MAX), half_angle: 180.0 });
         let rows = plan.tiers.iter().flat_map(|tier| &tier.entries).map(|entry| &*entry.row);

@@ -5,16 +5,18 @@ use foldhash::{HashMap, HashSet};
 use super::replay::Replay;
 use super::{CharacterDef, RequestDef, SCENE_VERSION, Scene};
 use crate::answer::Answer;
-use crate::batch::check;
+use crate::batch::check_terms;
 use crate::bodies::Body;
 use crate::defs::PickerDef;
 use crate::error::{At, Cause, Error, Flaw, amount, finite};
+use crate::executor::Crew;
 use crate::geometry::heading;
 use crate::hooks::Hooks;
 use crate::kernel::Kernel;
 use crate::library::{PickerId, SetId};
 use crate::path::near_name;
 use crate::request::{Draw, Request};
+use crate::simd::Portable;
 
 /// Every character has a bit for every tag, so this keeps them within 500 MB.
 const MOST_TAG_BITS: usize = 4_000_000_000;
@@ -108,7 +110,7 @@ fn add_characters(kernel: &mut Kernel, characters: &[CharacterDef]) -> Result<()
     }
 
     // A scene must not start threads before its owner has had the chance to choose them.
-    kernel.bodies.load(crate::executor::Crew::ALONE, characters.len(), |n| {
+    kernel.bodies.load(Portable, Crew::ALONE, characters.len(), |n| {
         let (it, (facing, own_tags)) = (&characters[n], bodies[n].clone());
         let CharacterDef { radius, team, targetable, busy, seconds_to_impact, target, .. } = *it;
         let body = Body::new(it.id, it.position, facing);
@@ -167,7 +169,7 @@ impl Planner<'_> {
         let RequestDef { asker, gather_radius, gather_half_angle, teams, fit_epsilon, excuse_busy, .. } = *def;
         let anchor = anchor.transpose().at("anchor")?;
         let request = Request { asker, set, gather_radius, gather_half_angle, teams, fit_epsilon, anchor, excuse_busy };
-        check(&self.kernel.library, &self.kernel.bodies, &self.hooks, &request).map(|_| request)
+        check_terms(&self.kernel.library, &self.hooks, &request).map(|()| request)
     }
 
     fn set(&mut self, def: &RequestDef) -> Result<SetId, Error> {

@@ -175,6 +175,18 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         self.mask(0)
     }
 
+    /// The first records of a slice that is not empty, with the last repeated in any lanes left over.
+    #[inline(always)]
+    fn gather_first(self, records: &[Record]) -> [Self::I; 4] {
+        match records.get(..Self::COUNT) {
+            Some(whole) => self.transpose(
+                #[inline(always)]
+                |lane| &whole[lane],
+            ),
+            None => self.gather(records, self.iota()),
+        }
+    }
+
     /// The records at each lane's index. An index past the end reads the last, so idle lanes may hold anything.
     #[inline(always)]
     fn gather(self, table: &[Record], indices: Self::I) -> [Self::I; 4] {
@@ -219,6 +231,11 @@ pub(crate) trait Ints<S: Lanes>:
 {
     /// Shifts the sign in.
     fn shift_right(self, bits: u32) -> Self;
+    fn shift_left(self, bits: u32) -> Self;
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn smallest(self) -> i32;
+    fn largest(self) -> i32;
     fn lt(self, other: Self) -> S::M;
     fn eq(self, other: Self) -> S::M;
     fn to_float(self) -> S::F;

@@ -53,6 +53,11 @@ impl Floats<Portable> for f32x4 {
 impl Ints<Portable> for i32x4 {
     inline_methods! {
         fn shift_right(self, bits: u32) -> Self = self >> bits;
+        fn shift_left(self, bits: u32) -> Self = self << bits;
+        fn min(self, other: Self) -> Self = self.min(other);
+        fn max(self, other: Self) -> Self = self.max(other);
+        fn smallest(self) -> i32 = self.reduce_min();
+        fn largest(self) -> i32 = self.reduce_max();
         fn lt(self, other: Self) -> i32x4 = self.simd_lt(other);
         fn eq(self, other: Self) -> i32x4 = self.simd_eq(other);
         fn to_float(self) -> f32x4 = f32x4::from_i32x4(self);

@@ -65,6 +65,11 @@ macro_rules! backend {
         impl Ints<$name> for fs::$ints<fs::$name> {
             inline_methods! {
                 fn shift_right(self, bits: u32) -> Self = self >> bits;
+                fn shift_left(self, bits: u32) -> Self = self << bits;
+                fn min(self, other: Self) -> Self = SimdBase::min(self, other);
+                fn max(self, other: Self) -> Self = SimdBase::max(self, other);
+                fn smallest(self) -> i32 = self.reduce_min();
+                fn largest(self) -> i32 = self.reduce_max();
                 fn lt(self, other: Self) -> fs::$mask<fs::$name> = self.simd_lt(other);
                 fn eq(self, other: Self) -> fs::$mask<fs::$name> = self.simd_eq(other);
                 fn to_float(self) -> fs::$floats<fs::$name> = SimdInt::to_float(self);

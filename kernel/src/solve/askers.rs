@@ -3,10 +3,13 @@
 use super::Job;
 use super::formation::Anchor;
 use super::search::{Reach, Sieve, unwanted};
+use super::verdict::Refusals;
+use crate::answer::Refusal;
 use crate::bodies::{Bodies, state};
 use crate::defs::Teams;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::{Arc, HalfAngle, Point, Vec2};
+use crate::library::Plan;
 use crate::request::Request;
 use crate::simd::{Floats, Ints, Lanes, Mask};
 
@@ -17,25 +20,31 @@ pub(crate) struct Askers<S: Lanes> {
     pub sieve: Sieve<S>,
     /// The first tag word.
     pub tags: S::I,
+    /// Less the busy mark, where that is excused.
+    state: S::I,
     pub fit_epsilon: S::F,
     pub anchor: Option<Anchor<S>>,
+}
+
+/// Each lane's search settings.
+struct Settings<S: Lanes> {
+    radius: S::F,
+    half_angle: S::F,
+    fit_epsilon: S::F,
+    unwanted: S::I,
+    /// The marks of the state word that count.
+    heeded: S::I,
 }
 
 impl<S: Lanes> Askers<S> {
     /// There must be from one to [`Lanes::COUNT`] jobs.
     #[inline(always)]
-    pub fn new(s: S, bodies: &Bodies, requests: &[Request], jobs: &[Job]) -> Self {
-        let last = jobs.len() - 1;
-        let request = |lane: usize| &requests[jobs[lane.min(last)].request as usize];
-        let (mut slot, mut unwanted_relation) = (s.int(0), s.int(0));
-        let (mut radius, mut half_angle, mut fit_epsilon) = (s.float(0.0), s.float(0.0), s.float(0.0));
-        for lane in 0..S::COUNT {
-            let request = request(lane);
-            slot.lanes_mut()[lane] = jobs[lane.min(last)].slot as i32;
-            unwanted_relation.lanes_mut()[lane] = unwanted(request.teams);
-            radius.lanes_mut()[lane] = request.gather_radius;
-            half_angle.lanes_mut()[lane] = request.gather_half_angle;
-            fit_epsilon.lanes_mut()[lane] = request.fit_epsilon;
+    pub fn new(s: S, bodies: &Bodies, terms: &[Request], jobs: &[Job]) -> Self {
+        let [slot, terms_of, ..] = s.gather_first(bytemuck::cast_slice(jobs));
+        let request = |lane: usize| &terms[jobs[lane.min(jobs.len() - 1)].terms as usize];
+        let mut settings = Settings::splat(s, request(0));
+        for lane in (!terms_of.eq(s.int(jobs[0].terms))).each() {
+            settings.set(s, s.mask(1 << lane), request(lane));
         }
 
         let [x, y, z, tags] = s.gather(&bodies.places, slot);
@@ -65,20 +74,56 @@ impl<S: Lanes> Askers<S> {
             anchor = Some(Anchor { position: origin.to(s, point), facing: facing.unit() });
         }
 
-        let has_team = state & s.int(state::HAS_TEAM);
+        let Settings { radius, half_angle, fit_epsilon, unwanted, heeded } = settings;
         Self {
             active: s.first(jobs.len()),
             reach: Reach::new(s, origin, facing, radius * s.float(STEPS_PER_CM), arcs(s, half_angle)),
-            sieve: Sieve { slot, team, has_team, unwanted: unwanted_relation, sparing },
+            sieve: Sieve { slot, team, has_team: state & s.int(state::HAS_TEAM), unwanted, sparing },
             tags,
+            state: state & heeded,
             fit_epsilon,
             anchor,
         }
     }
 
+    /// Refuses the requests that need not try any row, and returns the rest.
+    #[inline(always)]
+    pub fn screen(&self, s: S, plan: &Plan) -> (S::M, Refusals<S>) {
+        let mut refusals = Refusals::new(s);
+        let live = refusals.keep(self.active, (self.state & s.int(state::FLAW)).eq(s.int(0)), Refusal::LeftOut);
+        let live = refusals.keep(live, if plan.tiers.is_empty() { s.none() } else { live }, Refusal::NoOptions);
+        let is_free = (self.state & s.int(state::BUSY | state::CLAIMED)).eq(s.int(0));
+        (refusals.keep(live, is_free, Refusal::AlreadyPairing), refusals)
+    }
+
     #[inline(always)]
     pub fn slot(&self, lane: usize) -> usize {
         self.sieve.slot.lanes()[lane] as usize
+    }
+}
+
+impl<S: Lanes> Settings<S> {
+    #[inline(always)]
+    fn splat(s: S, request: &Request) -> Self {
+        Self {
+            radius: s.float(request.gather_radius),
+            half_angle: s.float(request.gather_half_angle),
+            fit_epsilon: s.float(request.fit_epsilon),
+            unwanted: s.int(unwanted(request.teams)),
+            heeded: s.int(state::with(-1, state::BUSY, !request.excuse_busy)),
+        }
+    }
+
+    #[inline(always)]
+    fn set(&mut self, s: S, lanes: S::M, request: &Request) {
+        let new = Self::splat(s, request);
+        *self = Self {
+            radius: lanes.select(new.radius, self.radius),
+            half_angle: lanes.select(new.half_angle, self.half_angle),
+            fit_epsilon: lanes.select(new.fit_epsilon, self.fit_epsilon),
+            unwanted: lanes.select_int(new.unwanted, self.unwanted),
+            heeded: lanes.select_int(new.heeded, self.heeded),
+        };
     }
 }
 

@@ -4,19 +4,14 @@
 //! tags share one list of suited bodies, a sweep over it keeps only the least distance, and who stands there is looked
 //! up afterwards, for the winning row alone.
 
-use super::formation::{Anchor, centimetres};
+use super::formation::centimetres;
+use super::huddle::Huddle;
 use super::nearest::Nearest;
 use super::pool::Pool;
-use super::verdict::Refusals;
 use super::{Askers, Context};
-use crate::answer::Refusal;
 use crate::geometry::{Vec2, Vec3};
-use crate::index::{Block, room};
-use crate::library::{Duels, Filter, Row, Tier};
-use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
-
-/// Rows swept together: enough to keep the adders busy, and few enough for sixteen registers.
-const ROWS_PER_SWEEP: usize = 4;
+use crate::library::{DUELS_PER_SWEEP, Duels, Filter};
+use crate::simd::{Floats, Ints, Lanes, Mask};
 
 /// One body in each lane. A duel's slot is at the asker's height, so the height's share of the miss is known early.
 #[derive(Clone, Copy)]
@@ -39,153 +34,138 @@ impl<S: Lanes> Victim<S> {
     }
 }
 
+/// A duel's slot, and the square of the distance from it to the nearest suited body.
+#[derive(Clone, Copy)]
+pub(crate) struct Swept<S: Lanes> {
+    pub spot: Vec2<S>,
+    pub miss: S::F,
+}
+
 /// The bodies that pass one filter.
 pub(crate) struct Victims<S: Lanes> {
     /// Grows and is overwritten in place; the first `len` count.
     list: Vec<Victim<S>>,
     len: usize,
-    ranks: Vec<i32>,
 }
 
 impl<S: Lanes> Default for Victims<S> {
     fn default() -> Self {
-        Self { list: Vec::new(), len: 0, ranks: Vec::new() }
+        Self { list: Vec::new(), len: 0 }
     }
-}
-
-/// The block that a group can search as one, if its askers stand close enough together for that to cost less.
-#[inline(always)]
-pub(crate) fn shared_block<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>) -> Option<Block> {
-    let blocks = askers.reach.blocks(s, &cx.index.grid);
-    let shared = blocks.union();
-    // Measured, in units of the time that a shared body takes.
-    let cost_apart = askers.active.count() * (6 + cx.index.population(blocks.lane(0)) * 2 / S::COUNT);
-    (cx.index.population(shared) <= cost_apart).then_some(shared)
 }
 
 impl<S: Lanes> Victims<S> {
     /// Lists the suited among each asker's own pool.
     #[inline(always)]
-    pub fn from_pool(&mut self, s: S, cx: &Context, pool: &Pool<S>, filter: &Filter, open: S::M) {
-        vectorized!(s, {
-            let (list, mut len) = (Self::room(&mut self.list, s, pool.members.len()), 0);
-            for member in &pool.members {
-                let suits = filter.passes(s, cx.bodies, open & member.present, member.tags, member.slot);
-                list[len] = Victim::new(s, suits, member.feet, member.slot);
-                len += usize::from(suits.any());
-            }
-            self.len = len;
-        });
+    pub fn list_pool(&mut self, s: S, cx: &Context, pool: &Pool<S>, filter: &Filter, open: S::M) {
+        let (list, mut len) = (self.room(s, pool.members.len()), 0);
+        for member in &pool.members {
+            let suits = filter.passes(s, cx.bodies, open & member.present, member.tags, member.slot);
+            list[len] = Victim::new(s, suits, member.feet, member.slot);
+            len += usize::from(suits.any());
+        }
+        self.len = len;
     }
 
-    /// Lists the suited among a block that covers every asker's search. Each body is offered to all lanes at once.
+    /// Lists the suited among a huddle.
     #[inline(always)]
-    pub fn from_block(&mut self, s: S, cx: &Context, askers: &Askers<S>, block: Block, filter: &Filter, open: S::M) {
-        vectorized!(s, {
-            let (bodies, columns) = (cx.bodies, cx.index.columns());
-            let mut count = 0;
-            cx.index.scan(
-                s,
-                block,
-                #[inline(always)]
-                |rank, body, in_use| {
-                    let tagged = filter.passes(s, bodies, in_use, body.tags, body.slots());
-                    (s.iota() + s.int(rank as i32)).compress(tagged).store(&mut room(&mut self.ranks, count)[count..]);
-                    count += tagged.count();
-                },
-            );
-
-            let (reach, sieve) = (askers.reach, askers.sieve);
-            let (list, mut len) = (Self::room(&mut self.list, s, count), 0);
-            for &rank in &self.ranks[..count] {
+    pub fn list_huddle(
+        &mut self,
+        s: S,
+        cx: &Context,
+        askers: &Askers<S>,
+        huddle: &mut Huddle,
+        filter: &Filter,
+        open: S::M,
+    ) {
+        let is_plain = askers.reach.is_plain() && !huddle.needs_sifting;
+        let needs_sifting = huddle.needs_sifting;
+        let (ranks, columns) = (huddle.passing(s, cx, filter), cx.index.columns());
+        let (list, mut len) = (self.room(s, ranks.len()), 0);
+        if is_plain {
+            let reach = askers.reach.plain();
+            for &rank in ranks {
                 let body = columns.splat(s, rank as usize);
                 let feet = reach.feet(s, body.point);
-                let suits = sieve.sift(s, bodies, reach.holds(open, feet), &body).free;
+                let suits = reach.holds(open, feet);
                 list[len] = Victim::new(s, suits, feet, body.slots());
                 len += usize::from(suits.any());
             }
-            self.len = len;
-        });
-    }
-
-    #[inline(always)]
-    fn room(list: &mut Vec<Victim<S>>, s: S, len: usize) -> &mut [Victim<S>] {
-        if list.len() < len {
-            list.resize(len, Victim::new(s, s.none(), Vec3::splat(s, [0.0; 3]), s.int(0)));
+        } else {
+            for &rank in ranks {
+                let body = columns.splat(s, rank as usize);
+                let feet = askers.reach.feet(s, body.point);
+                let mut suits = askers.reach.holds(open, feet);
+                if needs_sifting {
+                    suits = askers.sieve.sift(s, cx.bodies, suits, &body).free;
+                }
+                list[len] = Victim::new(s, suits, feet, body.slots());
+                len += usize::from(suits.any());
+            }
         }
-        list
+        self.len = len;
     }
 
-    /// Writes the fit of each of these duels, and returns the lanes in which one of them found nobody.
     #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
-    pub fn fit(
+    fn room(&mut self, s: S, len: usize) -> &mut [Victim<S>] {
+        if self.list.len() < len {
+            self.list.resize(len, Victim::new(s, s.none(), Vec3::splat(s, [0.0; 3]), s.int(0)));
+        }
+        &mut self.list
+    }
+
+    /// Writes each duel's sweep and its fit in the lanes of `live`, and returns the lanes that have any victim.
+    #[inline(always)]
+    pub fn sweep(
         &self,
         s: S,
-        cx: &Context,
         askers: &Askers<S>,
-        (tier, duels): (&Tier, &Duels),
-        open: S::M,
-        refusals: &mut Refusals<S>,
+        duels: &Duels,
+        live: S::M,
+        swept: &mut [Swept<S>],
         fits: &mut [S::F],
     ) -> S::M {
-        vectorized!(s, {
-            let nobody = s.float(f32::INFINITY);
-            let mut starved = s.none();
-            for places in duels.entries.chunks(ROWS_PER_SWEEP) {
-                let mut spots = [askers.reach.facing; ROWS_PER_SWEEP];
-                for (spot, &place) in spots.iter_mut().zip(places) {
-                    *spot = victim_slot(s, askers, &tier.entries[place].row);
-                }
-                let mut least = [nobody; ROWS_PER_SWEEP];
-                for victim in &self.list[..self.len] {
-                    for (least, &spot) in least.iter_mut().zip(&spots) {
-                        *least = least.min(victim.miss(spot));
-                    }
-                }
-                for (&least, &place) in least.iter().zip(places) {
-                    let row = &*tier.entries[place].row;
-                    let owners = row.owner_filter.passes(s, cx.bodies, open, askers.tags, askers.sieve.slot);
-                    let live = refusals.keep(open, owners, Refusal::OwnerTags);
-                    let (found, fit) = (least.lt(nobody), centimetres(s, least));
-                    starved = starved | (live & !found);
-                    let fitting = refusals.keep(live & found, row.action.is_near_enough(s, fit), Refusal::TooFar);
-                    fits[place] = fitting.select(fit, nobody);
-                }
+        let (nobody, mut found) = (s.float(f32::INFINITY), s.none());
+        let facing = askers.reach.facing.turn(Vec2::splat(s, duels.formation));
+        for rows in &duels.sweeps {
+            let mut nearest = [Swept { spot: facing, miss: nobody }; DUELS_PER_SWEEP];
+            for (nearest, row) in nearest.iter_mut().zip(rows) {
+                nearest.spot = Vec2::splat(s, row.offset).turn(facing);
             }
-            starved
-        })
-    }
-
-    /// The slot of the victim in each of `lanes`, whose winner, a place in the tier, is one of these duels.
-    #[inline(always)]
-    pub fn identify(
-        &self,
-        s: S,
-        cx: &Context,
-        askers: &Askers<S>,
-        (tier, duels): (&Tier, &Duels),
-        lanes: S::M,
-        winners: S::I,
-    ) -> S::I {
-        vectorized!(s, {
-            let mut spot = askers.reach.facing;
-            for &place in &duels.entries {
-                let won = winners.eq(s.int(place as i32));
-                spot = Vec2::select(won, victim_slot(s, askers, &tier.entries[place].row), spot);
-            }
-            let mut nearest = Nearest::nobody(s);
             for victim in &self.list[..self.len] {
-                let suits = lanes & victim.height_squared.lt(s.float(f32::INFINITY));
-                nearest.offer(s, cx.bodies, suits, victim.miss(spot), victim.slot);
+                for nearest in &mut nearest {
+                    nearest.miss = nearest.miss.min(victim.miss(nearest.spot));
+                }
             }
-            nearest.slot
-        })
+            for (&nearest, row) in nearest.iter().zip(rows) {
+                let fit = centimetres(s, nearest.miss);
+                fits[row.place] = (live & row.limit.allows(s, fit)).select(fit, nobody);
+                swept[row.place] = nearest;
+            }
+            found = nearest[0].miss.lt(nobody);
+        }
+        found
     }
-}
 
-#[inline(always)]
-fn victim_slot<S: Lanes>(s: S, askers: &Askers<S>, row: &Row) -> Vec2<S> {
-    let anchor = Anchor { position: Vec3::splat(s, [0.0; 3]), facing: askers.reach.facing };
-    anchor.turned(s, &row.action).at(s, row.action.roles[row.main].offset).ground
+    /// The slot of the victim that a sweep measured, in each of `lanes`.
+    #[inline(always)]
+    pub fn identify(&self, s: S, cx: &Context, swept: Swept<S>, lanes: S::M) -> S::I {
+        let victims = &self.list[..self.len];
+        let (mut least, mut last) = (s.int(i32::MAX), s.int(-1));
+        for victim in victims {
+            let is_nearest = victim.miss(swept.spot).eq(swept.miss);
+            least = is_nearest.select_int(least.min(victim.slot), least);
+            last = is_nearest.select_int(last.max(victim.slot), last);
+        }
+        if !(lanes & least.lt(last)).any() {
+            return last;
+        }
+        // Two bodies are exactly as near, so ids decide.
+        let mut nearest = Nearest::nobody(s);
+        for victim in victims {
+            let miss = victim.miss(swept.spot);
+            nearest.offer(s, cx.bodies, lanes & miss.eq(swept.miss), miss, victim.slot);
+        }
+        nearest.slot
+    }
 }

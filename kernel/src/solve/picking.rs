@@ -70,9 +70,9 @@ pub(crate) fn score<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>, scan: &Sca
     match &scan.score {
         Score::Even => (tagged, score),
         Score::Impact { max_seconds } => {
-            let last = bodies.extras.len() - 1;
+            let last = bodies.impacts.len() - 1;
             for (lane, seconds) in score.lanes_mut().iter_mut().enumerate() {
-                *seconds = bodies.extras[slot(lane).min(last)].impact;
+                *seconds = bodies.impacts[slot(lane).min(last)];
             }
             (tagged & score.le(s.float(*max_seconds)), -score)
         }

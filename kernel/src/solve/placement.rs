@@ -54,7 +54,7 @@ pub(crate) fn place<S: Lanes>(
         }
         let anchor = cast.anchor(&cast.shape());
         let fit = centimetres(s, cast.worst_miss(&anchor));
-        live = refusals.keep(live, cast.action.is_near_enough(s, fit), Refusal::TooFar);
+        live = refusals.keep(live, cast.action.fit_limit.allows(s, fit), Refusal::TooFar);
         for role in 0..cast.seats().len() {
             if cast.action.max_turn.is_some() && live.any() {
                 live = refusals.keep(live, !turns_too_far(s, cx.bodies, cast, &anchor, role), Refusal::WrongFacing);
@@ -110,7 +110,7 @@ pub(crate) fn blocked<S: Lanes>(
         let spots = cast.slot_position(&placed.anchor, role);
         let mut radii = s.float(0.0);
         for lane in lanes.each() {
-            radii.lanes_mut()[lane] = bodies.extras[seat.slot.lanes()[lane] as usize].radius;
+            radii.lanes_mut()[lane] = bodies.radii[seat.slot.lanes()[lane] as usize];
         }
         let widest = radii * s.float(STEPS_PER_CM) + s.float(cx.index.largest_radius * STEPS_PER_CM);
         let blocks = cx.index.grid.blocks(s, cast.origin().ground() + spots.ground, widest);
@@ -133,7 +133,7 @@ pub(crate) fn blocked<S: Lanes>(
                     }
                     for n in near.each() {
                         let bystander = slots.lanes()[n] as usize;
-                        let room = radius * STEPS_PER_CM + bodies.extras[bystander].radius * STEPS_PER_CM;
+                        let room = radius * STEPS_PER_CM + bodies.radii[bystander] * STEPS_PER_CM;
                         if gaps.lanes()[n] < room * room {
                             blocked |= 1 << lane;
                             report(Obstacle::Body(bystander));

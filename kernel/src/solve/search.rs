@@ -53,6 +53,18 @@ impl<S: Lanes> Reach<S> {
         }
     }
 
+    /// Whether it is all round and not vast, as nearly every search is.
+    #[inline(always)]
+    pub fn is_plain(&self) -> bool {
+        self.arc.is_none() && !self.is_vast
+    }
+
+    /// A [plain](Self::is_plain) reach, in a form from which the compiler can see that it is.
+    #[inline(always)]
+    pub fn plain(&self) -> Self {
+        Self { arc: None, is_vast: false, ..*self }
+    }
+
     /// Where a body stands. It is exact for any within the radius, and beyond the radius for any other.
     #[inline(always)]
     pub fn feet(&self, s: S, point: Point<S>) -> Vec3<S> {
@@ -126,6 +138,13 @@ impl<S: Lanes> Sieve<S> {
             unwanted: s.int(self.unwanted.lanes()[lane]),
             sparing: (self.sparing >> lane & 1).wrapping_neg(),
         }
+    }
+
+    /// Whether every lane keeps the same bodies: all are on one team and want its enemies, which none of them is.
+    #[inline(always)]
+    pub fn is_common(&self, s: S) -> bool {
+        let wants_enemies = self.has_team.eq(s.int(state::HAS_TEAM)) & self.unwanted.eq(s.int(ALLY));
+        self.sparing == 0 && !(!(wants_enemies & self.team.eq(s.int(self.team.lanes()[0])))).any()
     }
 
     #[inline(always)]

@@ -13,7 +13,7 @@ pub(crate) struct Refusals<S: Lanes> {
 impl<S: Lanes> Refusals<S> {
     #[inline(always)]
     pub fn new(s: S) -> Self {
-        Self { s, latest: s.int(Refusal::NoOptions as i32) }
+        Self { s, latest: s.int(Refusal::ALL[0] as i32) }
     }
 
     /// Refuses the lanes of `live` that are not `passing`, and returns the rest.

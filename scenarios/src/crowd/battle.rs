@@ -4,14 +4,13 @@ use fracas_kernel::{Body, Error, Kernel, Request, SetId};
 
 use super::{Content, Crowd};
 
-/// A kernel that knows some [`Content`], and the requests of the last crowd loaded into it.
+/// A kernel that knows some [`Content`].
 #[derive(Debug)]
 pub struct Battle {
     /// In the frame that crowds use.
     pub kernel: Kernel,
-    /// In the crowd's order.
-    pub requests: Vec<Request>,
-    sets: Vec<SetId>,
+    /// In the content's order.
+    pub sets: Vec<SetId>,
 }
 
 impl Battle {
@@ -25,14 +24,14 @@ impl Battle {
         let sets = sets.collect::<Result<_, _>>()?;
         let tags: Vec<_> = content.tags.iter().map(|name| kernel.tag(name)).collect::<Result<_, _>>()?;
         kernel.set_flag_tags(&tags)?;
-        Ok(Self { kernel, requests: Vec::new(), sets })
+        Ok(Self { kernel, sets })
     }
 
-    /// Replaces the bodies and the requests with a crowd's.
+    /// Replaces the bodies with a crowd's.
     ///
     /// # Panics
     ///
-    /// If the crowd's arrays differ in length, or it asks for a set that the content lacks.
+    /// If the crowd's arrays differ in length.
     pub fn load(&mut self, crowd: &Crowd) -> Result<(), Error> {
         let count = crowd.positions.len();
         let (positions, facings) = (&crowd.positions[..], &crowd.facings[..count]);
@@ -48,8 +47,14 @@ impl Battle {
             let (impacts, targets) = (&crowd.seconds_to_impact[..count], &crowd.targets[..count]);
             self.kernel.load(count, move |n| Body { seconds_to_impact: impacts[n], target: targets[n], ..body(n) })?;
         }
-        self.requests.clear();
-        self.requests.extend(crowd.asks.iter().map(|ask| Request::new(ask.asker, self.sets[ask.set as usize])));
         Ok(())
+    }
+}
+
+impl Crowd {
+    /// Its requests, given a [`Battle`]'s sets.
+    #[inline]
+    pub fn requests<'a>(&'a self, sets: &'a [SetId]) -> impl Iterator<Item = Request> + 'a {
+        self.asks.iter().map(|ask| Request::new(ask.asker, sets[ask.set as usize]))
     }
 }

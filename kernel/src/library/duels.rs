@@ -1,0 +1,60 @@
+//! [Duels](super::Row::is_duel), laid out for sweeping.
+
+use foldhash::HashMap;
+
+use super::plan::Entry;
+use super::{Filter, FitLimit};
+use crate::answer::RowId;
+
+/// Enough to keep the adders busy, and few enough for sixteen registers.
+pub(crate) const DUELS_PER_SWEEP: usize = 4;
+
+/// Duels of one priority that differ only in their slot, limit and weight.
+pub(crate) struct Duels {
+    pub owner_filter: Filter,
+    pub victim_filter: Filter,
+    pub formation: [f32; 2],
+    pub asker_is_first: bool,
+    /// The last is filled up by repeating a row.
+    pub sweeps: Vec<[Duel; DUELS_PER_SWEEP]>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Duel {
+    pub id: RowId,
+    /// In its tier.
+    pub place: usize,
+    pub offset: [f32; 2],
+    pub limit: FitLimit,
+}
+
+impl Duels {
+    /// Groups the duels among a tier's entries.
+    pub fn group(entries: &[Entry]) -> Vec<Self> {
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let mut by_likeness = HashMap::default();
+        for (place, Entry { row, .. }) in entries.iter().enumerate().filter(|(_, entry)| entry.row.is_duel()) {
+            let likeness = (&row.owner_filter, &row.main_filter, row.action.formation.map(f32::to_bits), row.owner);
+            let group = *by_likeness.entry(likeness).or_insert(groups.len());
+            groups.resize_with(groups.len().max(group + 1), Vec::new);
+            groups[group].push(place);
+        }
+        groups.iter().map(|places| Self::new(entries, places)).collect()
+    }
+
+    fn new(entries: &[Entry], places: &[usize]) -> Self {
+        let duel = |place: usize| {
+            let Entry { id, ref row, .. } = entries[place];
+            Duel { id, place, offset: row.action.roles[row.main].offset, limit: row.action.fit_limit }
+        };
+        let sweep = |places: &[usize]| std::array::from_fn(|n| duel(places[n.min(places.len() - 1)]));
+        let row = &entries[places[0]].row;
+        Self {
+            owner_filter: row.owner_filter.clone(),
+            victim_filter: row.main_filter.clone(),
+            formation: row.action.formation,
+            asker_is_first: row.owner == 0,
+            sweeps: places.chunks(DUELS_PER_SWEEP).map(sweep).collect(),
+        }
+    }
+}
