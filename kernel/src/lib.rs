@@ -12,6 +12,7 @@
 mod answer;
 mod batch;
 mod bodies;
+mod buffer;
 mod defs;
 mod error;
 mod executor;

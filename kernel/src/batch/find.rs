@@ -7,8 +7,9 @@ use std::ops::Range;
 
 use super::{Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
+use crate::buffer::room;
 use crate::executor::Crew;
-use crate::index::{Share, Tiles, band_ranges, counting_sort, cut_bands, room};
+use crate::index::{Share, Tiles, band_ranges, counting_sort, cut_bands};
 use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
 use crate::solve::{Context, Job, Solver};
 

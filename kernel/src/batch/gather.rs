@@ -1,12 +1,13 @@
 //! Plain radius and arc queries, with no rules.
 
 use super::intake::{check_len, typical};
-use crate::bodies::{Bodies, state};
+use crate::bodies::Bodies;
+use crate::buffer::Paged;
 use crate::error::{At, Error, amount};
 use crate::executor::Crew;
 use crate::frame::{Pose, STEPS_PER_CM};
 use crate::geometry::{HalfAngle, Point, Vec2};
-use crate::index::{Demand, Index, room};
+use crate::index::{Chunks, Demand, Index};
 use crate::simd::{Ints, Lanes, Mask, vectorized};
 use crate::solve::search::Reach;
 
@@ -48,8 +49,8 @@ impl Gathered {
 
 #[derive(Default)]
 pub(crate) struct Gatherer {
-    /// Each thread's slots, and its share of the result.
-    parts: Vec<(Vec<i32>, Gathered)>,
+    /// Each thread's buffers, and its share of the result.
+    parts: Vec<(AreaSearch, Gathered)>,
 }
 
 /// Checks the areas, and says what they ask of the index.
@@ -74,10 +75,10 @@ impl Gatherer {
         self.parts.resize_with(crew.threads().max(self.parts.len()), Default::default);
         self.parts.iter_mut().for_each(|(_, part)| part.clear());
         let shares = areas.chunks(areas.len().div_ceil(crew.threads()).max(1));
-        crew.for_each(shares.zip(&mut self.parts), |(areas, (slots, part))| {
+        crew.for_each(shares.zip(&mut self.parts), |(areas, (search, part))| {
             for area in areas {
                 let start = part.ids.len();
-                part.ids.extend(visit_area(s, index, area, slots).iter().map(|&slot| bodies.ids[slot as usize]));
+                part.ids.extend(search.run(s, index, area).iter().map(|&slot| bodies.ids[slot as usize]));
                 part.ids[start..].sort_unstable();
                 part.ends.push(part.ids.len());
             }
@@ -91,24 +92,29 @@ impl Gatherer {
     }
 }
 
-/// The slots of every body in an area, in no particular order.
-#[inline(always)]
-pub(crate) fn visit_area<'a, S: Lanes>(s: S, index: &Index, area: &Area, slots: &'a mut Vec<i32>) -> &'a [i32] {
-    vectorized!(s, {
-        let (origin, facing) = (Point::splat(s, area.pose.position), Vec2::splat(s, area.pose.facing).unit());
-        let reach = Reach::uniform(s, origin, facing, area.radius * STEPS_PER_CM, HalfAngle::new(area.half_angle));
-        let mut len = 0;
-        index.scan(
-            s,
-            reach.blocks(s, &index.grid).lane(0),
-            #[inline(always)]
-            |_, body, in_use| {
-                let sound = in_use & (body.state & s.int(state::FLAW)).eq(s.int(0));
-                let inside = reach.holds(sound, reach.feet(s, body.point));
-                body.slots().compress(inside).store(&mut room(slots, len)[len..]);
+/// The buffers for searching one area at a time.
+#[derive(Default)]
+pub(crate) struct AreaSearch {
+    chunks: Chunks,
+    slots: Paged,
+}
+
+impl AreaSearch {
+    /// The slots of every body in an area, in no particular order.
+    #[inline(always)]
+    pub fn run<S: Lanes>(&mut self, s: S, index: &Index, area: &Area) -> &[i32] {
+        vectorized!(s, {
+            let (origin, facing) = (Point::splat(s, area.pose.position), Vec2::splat(s, area.pose.facing).unit());
+            let reach = Reach::uniform(s, origin, facing, area.radius * STEPS_PER_CM, HalfAngle::new(area.half_angle));
+            let slots = self.slots.room(self.chunks.list_one(s, index, &reach.blocks(s, &index.grid)));
+            let (columns, mut len) = (index.columns(), 0);
+            for chunk in self.chunks.iter() {
+                let body = columns.load(s, chunk.rank());
+                let inside = reach.holds(chunk.in_use(s) & body.is_sound(s), reach.feet(s, body.point));
+                body.slots().compress(inside).store(&mut slots[len..]);
                 len += inside.count();
-            },
-        );
-        &slots[..len]
-    })
+            }
+            &slots[..len]
+        })
+    }
 }

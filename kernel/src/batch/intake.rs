@@ -47,14 +47,23 @@ impl Intake {
             let room = len..self.slots.len() - MAX_LANES;
             let end = room.end;
             let (slots, terms_of) = (&mut self.slots[room.clone()], &mut self.terms_of[room]);
+            // Copies of what the loop reads, so that its stores do not make it load them again.
+            let (directory, mut previous) = (bodies.directory(), None);
             for ((slot, terms_of), request) in slots.iter_mut().zip(terms_of).zip(&mut requests) {
-                let request = request.borrow();
-                let hint = self.latest.get(request.set.0 as usize).map_or(usize::MAX, |&hint| hint as usize);
-                *terms_of = match self.terms.get(hint) {
-                    Some(terms) if terms.has_terms_of(request) => hint as i32,
-                    _ => add_terms(&mut self.terms, &mut self.latest, library, hooks, *request, len)?,
+                let request = *request.borrow();
+                *terms_of = match previous {
+                    Some((terms, place)) if request.has_terms_of(&terms) => place,
+                    _ => {
+                        let hint = self.latest.get(request.set.0 as usize).map_or(usize::MAX, |&hint| hint as usize);
+                        let place = match self.terms.get(hint) {
+                            Some(terms) if request.has_terms_of(terms) => hint as i32,
+                            _ => add_terms(&mut self.terms, &mut self.latest, library, hooks, request, len)?,
+                        };
+                        previous = Some((request, place));
+                        place
+                    }
                 };
-                *slot = bodies.slot(request.asker).ok_or_else(|| unknown_asker(request.asker, len))? as i32;
+                *slot = directory.slot(request.asker).ok_or_else(|| unknown_asker(request.asker, len))? as i32;
                 len += 1;
             }
             if len < end {

@@ -8,11 +8,12 @@ mod pair;
 
 pub(crate) use claims::Claims;
 pub use gather::{Area, Gathered};
-pub(crate) use gather::{check_areas, visit_area};
+pub(crate) use gather::{AreaSearch, check_areas};
 pub use intake::MAX_REQUESTS;
 pub(crate) use intake::{Intake, check_terms};
 
-use crate::index::{counting_sort, room};
+use crate::buffer::room;
+use crate::index::counting_sort;
 use crate::simd::{Lanes, PerBackend};
 use crate::solve::Job;
 

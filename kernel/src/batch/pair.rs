@@ -7,8 +7,8 @@
 use super::{Claims, Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
 use crate::bodies::state;
+use crate::buffer::room;
 use crate::geometry::Point;
-use crate::index::room;
 use crate::request::Draw;
 use crate::simd::{Floats, Lanes, Mask, vectorized};
 use crate::solve::{Context, Job, Solver};

@@ -37,7 +37,7 @@ struct Run<'a> {
     more_words: usize,
 }
 
-/// What a block's bodies have that needs converting, in the host's axes.
+/// A block of bodies, in the host's axes and units.
 #[repr(align(64))]
 struct Staging<const N: usize> {
     positions: [[f64; N]; 3],
@@ -46,6 +46,10 @@ struct Staging<const N: usize> {
     states: [i32; N],
     flags: [u32; N],
     tags: [i32; N],
+    ids: [u32; N],
+    radii: [f32; N],
+    impacts: [f32; N],
+    targets: [u32; N],
 }
 
 impl Bodies {
@@ -64,13 +68,8 @@ impl Bodies {
         self.resize(count);
 
         let (converter, mut rest) = self.columns_from(0);
-        crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |mut task| {
-            let staging = &mut Staging::<BLOCK>::new();
-            let (mut any_new, mut flawed) = (false, 0);
-            while let Some(mut block) = task.split_off(BLOCK) {
-                any_new |= staging.fill(s, &mut block, converter.tags, &source);
-                flawed += staging.convert(s, block, &converter);
-            }
+        crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |run| {
+            let (any_new, flawed) = converter.load::<S, BLOCK>(s, run, &source);
             new_ids.fetch_or(any_new, Relaxed);
             left_out.fetch_add(flawed, Relaxed);
         });
@@ -78,7 +77,7 @@ impl Bodies {
         self.slots_are_partial = false;
         if new_ids.into_inner() {
             self.rebuild_slots();
-            self.never_enemies.retain(|&id, _| self.slots.get(&self.ids, id).is_some());
+            self.never_enemies.retain(|&id, _| self.slots.of(&self.ids).slot(id).is_some());
         }
         Ok(if self.slots_are_partial { self.left_out().count() } else { left_out.into_inner() })
     }
@@ -95,11 +94,7 @@ impl Bodies {
             self.slots.insert(body.id, slot);
         }
         let (converter, mut rest) = self.columns_from(slot);
-        if let Some(mut block) = rest.split_off(1) {
-            let mut staging = Staging::<1>::new();
-            staging.fill(Portable, &mut block, converter.tags, &|_| body);
-            staging.convert(Portable, block, &converter);
-        }
+        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, &|_| body));
         Ok(slot)
     }
 
@@ -147,52 +142,60 @@ impl Run<'_> {
     }
 }
 
-impl<const N: usize> Staging<N> {
-    #[inline]
-    fn new() -> Self {
-        let (teams, states, flags, tags) = ([0; N], [0; N], [0; N], [0; N]);
-        Self { positions: [[0.0; N]; 3], facings: [[0.0; N]; 3], teams, states, flags, tags }
-    }
-
-    /// Reads a block from the host, and returns whether any id differs from the one that was in its slot.
+impl Converter<'_> {
+    /// Returns whether any id differs from the one that was in its slot, and how many bodies are left out.
     #[inline(always)]
-    fn fill<'a, S: Lanes>(
-        &mut self,
+    fn load<'a, S: Lanes, const N: usize>(
+        self,
         s: S,
-        block: &mut Run,
-        registry: &Tags,
+        mut run: Run,
         source: &impl Fn(usize) -> Body<'a>,
-    ) -> bool {
+    ) -> (bool, usize) {
         vectorized!(s, {
-            let Run { first_slot, ids, radii, impacts, targets, more_tags, more_words, .. } = block;
-            more_tags.fill(0);
-            self.read(*first_slot, ids, radii, impacts, targets, (more_tags, *more_words), registry, source)
+            // Being local, it cannot overlap the host's memory, which is what lets the compiler vectorise the reading.
+            let mut staging = Staging::<N>::new();
+            let (mut changed_bits, mut left_out) = (0, 0);
+            while let Some(block) = run.split_off(N) {
+                let count = block.ids.len();
+                block.more_tags.fill(0);
+                staging.read(block.first_slot, count, (block.more_tags, block.more_words), self.tags, source);
+                self.flag_tags.grant(&staging.flags[..count], self.tags, &mut staging.tags, block.more_tags);
+                left_out += staging.write(self.frame, block.first_slot, block.places, block.traits);
+                for (held, &id) in block.ids.iter_mut().zip(&staging.ids) {
+                    changed_bits |= std::mem::replace(held, id) ^ id;
+                }
+                block.radii.copy_from_slice(&staging.radii[..count]);
+                block.impacts.copy_from_slice(&staging.impacts[..count]);
+                block.targets.copy_from_slice(&staging.targets[..count]);
+            }
+            (changed_bits != 0, left_out)
         })
     }
+}
 
-    /// Each column is a parameter of its own, which is what tells the compiler that none overlaps the host's memory.
+impl<const N: usize> Staging<N> {
     #[inline(always)]
-    #[allow(clippy::too_many_arguments)]
+    fn new() -> Self {
+        let (positions, facings, radii, impacts) = ([[0.0; N]; 3], [[0.0; N]; 3], [0.0; N], [0.0; N]);
+        let (teams, states, flags, tags, ids, targets) = ([0; N], [0; N], [0; N], [0; N], [0; N], [0; N]);
+        Self { positions, facings, teams, states, flags, tags, ids, radii, impacts, targets }
+    }
+
+    #[inline(always)]
     fn read<'a>(
         &mut self,
         first_slot: usize,
-        ids: &mut [u32],
-        radii: &mut [f32],
-        impacts: &mut [f32],
-        targets: &mut [u32],
+        count: usize,
         (more_tags, more_words): (&mut [i32], usize),
         registry: &Tags,
         source: &impl Fn(usize) -> Body<'a>,
-    ) -> bool {
-        let count = ids.len().min(N);
-        let (radii, impacts, targets) = (&mut radii[..count], &mut impacts[..count], &mut targets[..count]);
-        let mut changed_bits = 0;
-        for n in 0..count {
+    ) {
+        for n in 0..count.min(N) {
             let body = source(first_slot + n);
-            changed_bits |= std::mem::replace(&mut ids[n], body.id) ^ body.id;
-            radii[n] = body.radius;
-            impacts[n] = body.seconds_to_impact.unwrap_or(f32::INFINITY);
-            targets[n] = body.target.unwrap_or(0);
+            self.ids[n] = body.id;
+            self.radii[n] = body.radius;
+            self.impacts[n] = body.seconds_to_impact.unwrap_or(f32::INFINITY);
+            self.targets[n] = body.target.unwrap_or(0);
             for axis in 0..3 {
                 self.positions[axis][n] = body.position[axis];
                 self.facings[axis][n] = body.facing[axis];
@@ -216,19 +219,9 @@ impl<const N: usize> Staging<N> {
             self.states[n] = state::with(state, state::HAS_TARGET, body.target.is_some());
             self.tags[n] = tags;
         }
-        changed_bits != 0
     }
 
-    /// Writes a block's records, and returns how many of its bodies are left out.
-    #[inline(always)]
-    fn convert<S: Lanes>(&mut self, s: S, block: Run, converter: &Converter) -> usize {
-        vectorized!(s, {
-            let count = block.ids.len();
-            converter.flag_tags.grant(&self.flags[..count], converter.tags, &mut self.tags, block.more_tags);
-            self.write(converter.frame, block.first_slot, block.places, block.traits)
-        })
-    }
-
+    /// Writes the block's records, and returns how many of its bodies are left out.
     #[inline(always)]
     fn write(&self, frame: Frame, first_slot: usize, places: &mut [Record], traits: &mut [Record]) -> usize {
         let ([x, y, z], [facing_x, facing_y, facing_z]) = (frame.order(&self.positions), frame.order(&self.facings));

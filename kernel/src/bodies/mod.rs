@@ -68,7 +68,12 @@ impl Bodies {
 
     #[inline(always)]
     pub fn slot(&self, id: u32) -> Option<usize> {
-        self.slots.get(&self.ids, id)
+        self.directory().slot(id)
+    }
+
+    #[inline(always)]
+    pub fn directory(&self) -> slots::Directory<'_> {
+        self.slots.of(&self.ids)
     }
 
     #[inline(always)]

@@ -10,11 +10,26 @@ pub(crate) struct Slots {
     strays: HashMap<u32, u32>,
 }
 
+/// [`Slots`] and the ids that they are of, ready for look-ups.
+#[derive(Clone, Copy)]
+pub(crate) struct Directory<'a> {
+    first_id: u32,
+    ids: &'a [u32],
+    strays: &'a HashMap<u32, u32>,
+}
+
+impl Directory<'_> {
+    #[inline(always)]
+    pub fn slot(self, id: u32) -> Option<usize> {
+        let guess = id.wrapping_sub(self.first_id) as usize;
+        if self.ids.get(guess) == Some(&id) { Some(guess) } else { self.strays.get(&id).map(|&slot| slot as usize) }
+    }
+}
+
 impl Slots {
     #[inline(always)]
-    pub fn get(&self, ids: &[u32], id: u32) -> Option<usize> {
-        let guess = id.wrapping_sub(self.first_id) as usize;
-        if ids.get(guess) == Some(&id) { Some(guess) } else { self.strays.get(&id).map(|&slot| slot as usize) }
+    pub fn of<'a>(&'a self, ids: &'a [u32]) -> Directory<'a> {
+        Directory { first_id: self.first_id, ids, strays: &self.strays }
     }
 
     pub fn insert(&mut self, id: u32, slot: usize) {
@@ -34,7 +49,7 @@ impl Slots {
         self.first_id = ids.first().copied().unwrap_or(0);
         self.strays.clear();
         for (slot, &id) in ids.iter().enumerate() {
-            match self.get(ids, id) {
+            match self.of(ids).slot(id) {
                 None => self.insert(id, slot),
                 Some(known) if known == slot => {}
                 Some(other) => [slot, other].into_iter().for_each(&mut repeated),

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Index, Scanned, Share, band_ranges, counting_sort, cut_bands, room};
+use super::{Index, Scanned, Share, band_ranges, counting_sort, cut_bands};
 use crate::bodies::Bodies;
+use crate::buffer::room;
 use crate::executor::Crew;
 use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
 

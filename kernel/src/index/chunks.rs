@@ -1,10 +1,11 @@
 //! The stretches of the index that some searches will read, listed before any is.
 //!
-//! Spans are short and their lengths random, so looping over each would mispredict a branch for nearly every one.
-//! Listing them a vector's worth at a time takes no branch, and then one loop reads them all.
+//! A search reads a few short spans of random length, so looping over each would mispredict a branch for nearly every
+//! one. Here the spans of all lanes are cut into chunks together, and then one loop reads them all.
 
-use super::{Block, Index, room};
-use crate::simd::{Ints, Lanes};
+use super::{Blocks, Index, Runs};
+use crate::buffer::Paged;
+use crate::simd::{Ints, Lanes, Mask};
 
 /// Up to a vector of consecutive ranks, and the lane that searches them.
 #[derive(Clone, Copy)]
@@ -29,41 +30,43 @@ impl Chunk {
 
 #[derive(Default)]
 pub(crate) struct Chunks {
-    list: Vec<i32>,
+    list: Paged,
     len: usize,
 }
 
 impl Chunks {
+    /// Lists chunks that hold every body of each lane's block once, and perhaps others. Returns each lane's total.
     #[inline(always)]
-    pub fn clear(&mut self) {
-        self.len = 0;
+    pub fn list<S: Lanes>(&mut self, s: S, index: &Index, blocks: &Blocks<S>, lanes: S::M) -> S::I {
+        self.list_runs(s, index, index.grid.runs(s, blocks, lanes))
     }
 
-    /// Adds chunks that hold every body of a block once, and perhaps others.
+    /// [`list`](Self::list) for one block that is in every lane. The chunks' lanes mean nothing.
     #[inline(always)]
-    pub fn add<S: Lanes>(&mut self, s: S, index: &Index, block: Block, lane: usize) {
-        let (count, mut len) = (S::COUNT as i32, self.len);
-        let steps = s.iota() * s.int(count);
-        index.spans(
-            block,
-            #[inline(always)]
-            |start, end| {
-                let chunks = (end - start).div_ceil(S::COUNT);
-                let list = &mut room(&mut self.list, len + chunks)[len..];
-                let mut written = 0;
-                loop {
-                    let rank = steps + s.int((start + written * S::COUNT) as i32);
-                    let last_in_use = (s.int(end as i32 - 1) - rank).min(s.int(count - 1));
-                    (rank.shift_left(8) + last_in_use.shift_left(4) + s.int(lane as i32)).store(&mut list[written..]);
-                    written += S::COUNT;
-                    if written >= chunks {
-                        break;
-                    }
-                }
-                len += chunks;
-            },
-        );
+    pub fn list_one<S: Lanes>(&mut self, s: S, index: &Index, block: &Blocks<S>) -> usize {
+        let runs = index.grid.runs(s, block, !s.none()).spread(s);
+        self.list_runs(s, index, runs).lanes().iter().sum::<i32>() as usize
+    }
+
+    #[inline(always)]
+    fn list_runs<S: Lanes>(&mut self, s: S, index: &Index, mut runs: Runs<S>) -> S::I {
+        let (zero, last_lane) = (s.int(0), s.int(S::COUNT as i32 - 1));
+        let (mut len, mut totals) = (0, zero);
+        while let Some([first, end]) = runs.next(s) {
+            let (mut rank, end) = (s.gather_words(&index.starts, first), s.gather_words(&index.starts, end));
+            totals = totals + (end - rank);
+            let mut unlisted = rank.lt(end);
+            while unlisted.any() {
+                let last_in_use = (end - rank - s.int(1)).min(last_lane);
+                let chunks = rank.shift_left(8) + last_in_use.shift_left(4) + s.iota();
+                chunks.compress(unlisted).store(&mut self.list.room(len)[len..]);
+                len += unlisted.count();
+                rank = rank + s.int(S::COUNT as i32);
+                unlisted = rank.lt(end);
+            }
+        }
         self.len = len;
+        totals
     }
 
     #[inline(always)]
@@ -73,6 +76,6 @@ impl Chunks {
 
     #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Chunk> {
-        self.list[..self.len].iter().map(|&chunk| Chunk(chunk))
+        self.list.values()[..self.len].iter().map(|&chunk| Chunk(chunk))
     }
 }

@@ -71,25 +71,71 @@ pub(crate) struct Blocks<S: Lanes> {
     columns: [S::I; 2],
 }
 
-/// A rectangle of cells, with both ends included.
-#[derive(Clone, Copy)]
-pub(crate) struct Block {
-    strips: [i32; 2],
-    columns: [i32; 2],
-}
-
 impl<S: Lanes> Blocks<S> {
+    /// The smallest block that covers every lane's, in every lane.
     #[inline(always)]
-    pub fn lane(&self, lane: usize) -> Block {
-        let ([low, high], [left, right]) = (&self.strips, &self.columns);
-        Block { strips: [low.lanes()[lane], high.lanes()[lane]], columns: [left.lanes()[lane], right.lanes()[lane]] }
+    pub fn union(&self, s: S) -> Self {
+        let ([low, high], [left, right]) = (self.strips, self.columns);
+        let strips = [s.int(low.smallest()), s.int(high.largest())];
+        Self { strips, columns: [s.int(left.smallest()), s.int(right.largest())] }
     }
 
-    /// The smallest block that covers every lane's.
+    /// How many strips and columns each has.
     #[inline(always)]
-    pub fn union(&self) -> Block {
-        let ([low, high], [left, right]) = (self.strips, self.columns);
-        Block { strips: [low.smallest(), high.largest()], columns: [left.smallest(), right.largest()] }
+    fn size(&self, s: S) -> [S::I; 2] {
+        [self.strips[1] - self.strips[0] + s.int(1), self.columns[1] - self.columns[0] + s.int(1)]
+    }
+
+    #[inline(always)]
+    pub fn cells(&self, s: S) -> S::F {
+        let [strips, columns] = self.size(s);
+        strips.to_float() * columns.to_float()
+    }
+}
+
+/// In each lane, runs of cell numbers that cover a block and do not overlap.
+#[derive(Clone, Copy)]
+pub(crate) struct Runs<S: Lanes> {
+    pitch: i32,
+    last_cell: i32,
+    /// Before wrapping.
+    first: S::I,
+    columns: S::I,
+    strips_left: S::I,
+    /// How much of the last run lay past the table's end, and so comes next from its start.
+    wrapped: S::I,
+}
+
+impl<S: Lanes> Runs<S> {
+    /// Shares out the strips of one block that is in every lane.
+    #[inline(always)]
+    pub fn spread(self, s: S) -> Self {
+        let shift = S::COUNT.ilog2();
+        Self {
+            pitch: self.pitch.wrapping_shl(shift),
+            first: self.first + s.iota() * s.int(self.pitch),
+            strips_left: (self.strips_left - s.iota() + s.int(S::COUNT as i32 - 1)).shift_right(shift),
+            ..self
+        }
+    }
+
+    /// Each lane's next run, as its first cell and one past its last. It is empty in a lane that has finished.
+    #[inline(always)]
+    pub fn next(&mut self, s: S) -> Option<[S::I; 2]> {
+        let (zero, cells) = (s.int(0), s.int(self.last_cell + 1));
+        if zero.lt(self.wrapped).any() {
+            return Some([zero, std::mem::replace(&mut self.wrapped, zero)]);
+        }
+        let unfinished = zero.lt(self.strips_left);
+        if !unfinished.any() {
+            return None;
+        }
+        let start = unfinished.select_int(self.first & s.int(self.last_cell), zero);
+        let end = unfinished.select_int(start + self.columns, zero);
+        self.wrapped = (end - cells).max(zero);
+        self.first = self.first + s.int(self.pitch);
+        self.strips_left = self.strips_left - s.int(1);
+        Some([start, end.min(cells)])
     }
 }
 
@@ -166,27 +212,23 @@ impl Grid {
         }
     }
 
-    /// Visits runs of cell numbers that cover a block and do not overlap, each as its first and one past its last.
+    /// The runs of the blocks in these lanes.
     #[inline(always)]
-    pub fn runs(&self, block: Block, mut visit: impl FnMut(usize, usize)) {
-        let [strips, columns] = [block.strips[1] - block.strips[0] + 1, block.columns[1] - block.columns[0] + 1];
-        let gap = if strips <= USUAL_STRIPS { self.usual_gap } else { self.gap(strips) };
-        let cells = self.last_cell + 1;
+    pub fn runs<S: Lanes>(&self, s: S, blocks: &Blocks<S>, lanes: S::M) -> Runs<S> {
+        let (zero, [strips, columns]) = (s.int(0), blocks.size(s));
+        let mut gaps = s.int(self.usual_gap);
+        for lane in (lanes & s.int(USUAL_STRIPS).lt(strips)).each() {
+            gaps = s.mask(1 << lane).select_int(s.int(self.gap({ strips }.lanes()[lane])), gaps);
+        }
         // Where the runs would overlap, the block is so large that the whole table is no worse.
-        let (mut first, strips, columns) = match columns <= gap {
-            true => (block.strips[0].wrapping_mul(self.pitch).wrapping_add(block.columns[0]), strips, columns),
-            false => (0, 1, cells),
-        };
-        for _ in 0..strips {
-            let start = first & self.last_cell;
-            if start + columns <= cells {
-                visit(start as usize, (start + columns) as usize);
-            } else {
-                for (start, end) in [(start, cells), (0, start + columns - cells)] {
-                    visit(start as usize, end as usize);
-                }
-            }
-            first = first.wrapping_add(self.pitch);
+        let overlap = gaps.lt(columns);
+        Runs {
+            pitch: self.pitch,
+            last_cell: self.last_cell,
+            first: overlap.select_int(zero, blocks.strips[0] * s.int(self.pitch) + blocks.columns[0]),
+            columns: overlap.select_int(s.int(self.last_cell + 1), columns),
+            strips_left: lanes.select_int(overlap.select_int(s.int(1), strips), zero),
+            wrapped: zero,
         }
     }
 

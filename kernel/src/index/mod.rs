@@ -10,8 +10,8 @@ mod sort;
 use std::sync::atomic::AtomicU32;
 
 pub(crate) use chunks::Chunks;
-pub(crate) use grid::{Block, Blocks, Grid, Tiles};
-pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands, room};
+pub(crate) use grid::{Blocks, Grid, Runs, Tiles};
+pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands};
 
 use crate::bodies::{Bodies, state};
 use crate::executor::Crew;
@@ -51,6 +51,12 @@ impl<S: Lanes> Scanned<S> {
     #[inline(always)]
     pub fn slots(&self) -> S::I {
         self.state.shift_right(state::SLOT_SHIFT)
+    }
+
+    /// The lanes whose body is not left out.
+    #[inline(always)]
+    pub fn is_sound(&self, s: S) -> S::M {
+        (self.state & s.int(state::FLAW)).eq(s.int(0))
     }
 
     #[inline(always)]
@@ -159,41 +165,6 @@ impl Index {
         let [x, y, z, tags, team, state] = &self.columns;
         let len = x.len();
         Columns([x, &y[..len], &z[..len], &tags[..len], &team[..len], &state[..len]])
-    }
-
-    /// Visits spans of ranks that hold every body of a block once, and perhaps others.
-    #[inline(always)]
-    pub fn spans(&self, block: Block, mut visit: impl FnMut(usize, usize)) {
-        let starts = &self.starts[..];
-        self.grid.runs(
-            block,
-            #[inline(always)]
-            |first, end| visit(starts[first] as usize, starts[end] as usize),
-        );
-    }
-
-    /// Visits the bodies of [`spans`](Self::spans) a vector at a time, with their first rank and the lanes in use.
-    #[inline(always)]
-    pub fn scan<S: Lanes>(&self, s: S, block: Block, mut visit: impl FnMut(usize, Scanned<S>, S::M)) {
-        let columns = self.columns();
-        self.spans(
-            block,
-            #[inline(always)]
-            |mut rank, end| {
-                while rank < end {
-                    visit(rank, columns.load(s, rank), s.first(end - rank));
-                    rank += S::COUNT;
-                }
-            },
-        );
-    }
-
-    /// How many bodies a scan of a block visits.
-    #[inline(always)]
-    pub fn population(&self, block: Block) -> usize {
-        let mut total = 0;
-        self.spans(block, |start, end| total += end - start);
-        total
     }
 }
 

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use crate::simd::{Ints, Lanes, MAX_LANES, Mask};
+use crate::buffer::room;
+use crate::simd::{Ints, Lanes, Mask};
 
 /// A stable counting sort. Calls `place(item, position)` for every item, counting positions from `first`, and leaves
 /// in `starts` the position of each key's first item.
@@ -82,20 +83,4 @@ impl Share {
     pub fn keys(&self) -> &[i32] {
         &self.keys[..self.len]
     }
-}
-
-/// A scratch buffer of at least `len` values and a vector's padding. It never shrinks, and keeps what it holds.
-#[inline(always)]
-pub(crate) fn room<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [T] {
-    #[cold]
-    fn grow<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) {
-        // The margin spares a crowd that drifts from frame to frame any further growth.
-        let len = len + len / 8 + MAX_LANES;
-        buffer.reserve_exact(len - buffer.len());
-        buffer.resize(len, T::default());
-    }
-    if buffer.len() < len + MAX_LANES {
-        grow(buffer, len + MAX_LANES);
-    }
-    buffer
 }

@@ -69,7 +69,8 @@ impl Kernel {
         if self.library.row(row)?.action.def.require_clear_slots {
             self.prepare(Demand::nearby(&self.library));
         }
-        query::check_cast(&self.context(&hooks), row, cast, anchor, excuse_busy)
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        query::check_cast(&cx, &mut self.queries, row, cast, anchor, excuse_busy)
     }
 
     /// Where a cast's anchor and slots are, from where its members stand now. For a pick, pass its request's anchor.

@@ -12,12 +12,10 @@ use crate::bodies::Bodies;
 use crate::error::{Cause, Error};
 use crate::executor::{Crew, Executor};
 use crate::frame::{Frame, Pose};
-use crate::hooks::Hooks;
 use crate::index::{Demand, Index};
 use crate::library::Library;
 use crate::query;
 use crate::simd::{Backend, Isa, on_backend};
-use crate::solve::Context;
 
 /// Loading and indexing fewer bodies than this takes less time than waking a thread to do it.
 const BODIES_PER_THREAD: usize = 16_384;
@@ -92,10 +90,6 @@ impl Kernel {
     pub(crate) fn prepare(&mut self, demand: Demand) {
         let crew = Crew::for_items(&*self.executor, self.bodies.len(), BODIES_PER_THREAD);
         on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, &self.bodies, demand));
-    }
-
-    pub(crate) fn context<'a>(&'a self, hooks: &'a Hooks) -> Context<'a> {
-        Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks }
     }
 }
 

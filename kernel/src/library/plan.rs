@@ -24,6 +24,8 @@ pub(crate) struct Plan {
 pub(crate) struct Tier {
     /// In listed order, which breaks ties.
     pub entries: Vec<Entry>,
+    /// Each entry's, and then a zero.
+    pub weights: Vec<f64>,
     pub duels: Vec<Duels>,
     /// Every place in `entries`, with the first `non_duels` being the rows that are not in `duels`.
     pub duels_last: Vec<usize>,
@@ -33,7 +35,6 @@ pub(crate) struct Tier {
 pub(crate) struct Entry {
     pub id: RowId,
     pub row: Arc<Row>,
-    pub weight: f32,
 }
 
 impl Plan {
@@ -62,12 +63,13 @@ impl Plan {
 
 impl Tier {
     fn new(rows: &[(RowId, &Arc<Row>)]) -> Self {
-        let entry = |&(id, row): &(_, &Arc<Row>)| Entry { id, row: row.clone(), weight: row.def.weight };
+        let entry = |&(id, row): &(_, &Arc<Row>)| Entry { id, row: row.clone() };
         let entries: Vec<Entry> = rows.iter().map(entry).collect();
         let mut duels_last: Vec<usize> = (0..entries.len()).collect();
         duels_last.sort_by_key(|&place| entries[place].row.is_duel());
         let non_duels = entries.iter().filter(|entry| !entry.row.is_duel()).count();
-        Self { duels: Duels::group(&entries), entries, duels_last, non_duels }
+        let weights = entries.iter().map(|entry| entry.row.def.weight.into()).chain([0.0]).collect();
+        Self { weights, duels: Duels::group(&entries), entries, duels_last, non_duels }
     }
 }
 

@@ -3,13 +3,13 @@
 use super::explanation::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Stage, Standing};
 use super::{Inquiry, S};
 use crate::answer::{Answer, Cast, Refusal, RowId};
-use crate::batch::{Area, visit_area};
+use crate::batch::{Area, AreaSearch};
 use crate::bodies::{BodyRef, state};
 use crate::defs::Teams;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::{Vec2, Vec3};
 use crate::hooks::CastRef;
-use crate::index::Scanned;
+use crate::index::{Chunks, Scanned};
 use crate::library::{CompiledPicker, Filter, Row, RowRef, Scan, Score};
 use crate::simd::{Floats, Lanes, Mask, Portable};
 use crate::solve::formation::{Formation, centimetres, facings};
@@ -72,8 +72,8 @@ impl<'a> Inquiry<'a> {
         let (asker, bodies) = (self.asker(), self.cx.bodies);
         let reach = self.cx.library.reach(&self.request) / STEPS_PER_CM;
         let area = Area { pose: asker.pose(), radius: reach * NEARBY, half_angle: 180.0 };
-        let mut slots = Vec::new();
-        let slots = visit_area(Portable, self.cx.index, &area, &mut slots).iter().map(|&slot| slot as usize);
+        let mut search = AreaSearch::default();
+        let slots = search.run(Portable, self.cx.index, &area).iter().map(|&slot| slot as usize);
         let mut nearby: Vec<_> = slots.chain(bodies.target_slot(asker.slot)).map(|slot| bodies.at(slot)).collect();
         nearby.sort_by_cached_key(|body| (body.slot != asker.slot, self.distance(*body).to_bits(), body.id()));
         nearby.dedup_by_key(|body| body.slot);
@@ -262,12 +262,20 @@ impl<'a> Inquiry<'a> {
             note(Reason::WrongFacing { turn, limit: def.max_slot_yaw });
         }
         let mut obstacles = Vec::new();
-        placement::blocked(s, cx, cast, &Placed { lanes: self.askers.active, anchor, fit: miss }, role, |obstacle| {
-            obstacles.push(match obstacle {
-                Obstacle::Wall => None,
-                Obstacle::Body(slot) => Some(cx.bodies.ids[slot]),
-            });
-        });
+        placement::blocked(
+            s,
+            cx,
+            &mut Chunks::default(),
+            cast,
+            &Placed { lanes: self.askers.active, anchor, fit: miss },
+            role,
+            |obstacle| {
+                obstacles.push(match obstacle {
+                    Obstacle::Wall => None,
+                    Obstacle::Body(slot) => Some(cx.bodies.ids[slot]),
+                });
+            },
+        );
         obstacles.sort_unstable();
         obstacles.into_iter().for_each(|id| note(id.map_or(Reason::WallOnSlot, |id| Reason::BodyOnSlot { id })));
     }

@@ -84,6 +84,7 @@ pub(crate) fn slots_of_cast(bodies: &Bodies, row: &Row, cast: Cast, anchor: Opti
 
 pub(crate) fn check_cast(
     cx: &Context,
+    scratch: &mut super::Scratch,
     id: RowId,
     cast: Cast,
     anchor: Option<Pose>,
@@ -95,7 +96,7 @@ pub(crate) fn check_cast(
         members.qualify(cx, askers, excuse_busy)?;
         let refusals = &mut Refusals::new(s);
         let placed = place(s, cx, row, seated, askers.active, refusals);
-        match keep_clear(s, cx, seated, placed, refusals).has(0) {
+        match keep_clear(s, cx, &mut scratch.casting.chunks, seated, placed, refusals).has(0) {
             true => Ok(Pick { row: id, cast, fit: placed.fit.lanes()[0] }),
             false => Err(refusals.lane(0)),
         }

@@ -187,6 +187,28 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         }
     }
 
+    /// The value at each lane's index, in a padded slice.
+    #[inline(always)]
+    fn gather_words(self, table: &[u32], indices: Self::I) -> Self::I {
+        let table: &[i32] = bytemuck::cast_slice(table);
+        let last = table.len().checked_sub(4).expect("the slice is padded");
+        let [first, ..] = self.transpose(
+            #[inline(always)]
+            |lane| table[(indices.lanes()[lane] as u32 as usize).min(last)..].first_chunk().expect("four are left"),
+        );
+        first
+    }
+
+    /// The value at each lane's index. An index past the end reads the last.
+    #[inline(always)]
+    fn gather_floats(self, table: &[f32], indices: Self::I) -> Self::F {
+        let (mut values, last) = (self.float(0.0), table.len().checked_sub(1).expect("a lane is in use"));
+        for (value, &index) in values.lanes_mut().iter_mut().zip(indices.lanes()) {
+            *value = table[(index as u32 as usize).min(last)];
+        }
+        values
+    }
+
     /// The records at each lane's index. An index past the end reads the last, so idle lanes may hold anything.
     #[inline(always)]
     fn gather(self, table: &[Record], indices: Self::I) -> [Self::I; 4] {

@@ -10,6 +10,7 @@ use super::verdict::Refusals;
 use super::{Askers, Context, picking};
 use crate::answer::Refusal;
 use crate::defs::MAX_ROLES;
+use crate::index::Chunks;
 use crate::library::Row;
 use crate::simd::{Ints, Lanes, Mask, lanes_where, vectorized};
 
@@ -18,13 +19,15 @@ pub(crate) struct Scratch<S: Lanes> {
     /// The request's own search, shared by its rows.
     pub pool: Pool<S>,
     pub picker_pool: Pool<S>,
+    /// For finding bystanders.
+    pub chunks: Chunks,
     /// For each role and then each member of the pool, the lanes in which it suits that role and is not seated.
     suits: Vec<S::M>,
 }
 
 impl<S: Lanes> Default for Scratch<S> {
     fn default() -> Self {
-        Self { pool: Pool::default(), picker_pool: Pool::default(), suits: Vec::new() }
+        Self { pool: Pool::default(), picker_pool: Pool::default(), chunks: Chunks::default(), suits: Vec::new() }
     }
 }
 
@@ -72,7 +75,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
                 self.seat_roles(placed.lanes, optional, false);
                 placed = place(s, cx, row, self.cast, placed.lanes, self.refusals);
             }
-            keep_clear(s, cx, self.cast, placed, self.refusals).select(placed.fit, refused)
+            keep_clear(s, cx, &mut self.scratch.chunks, self.cast, placed, self.refusals).select(placed.fit, refused)
         })
     }
 
@@ -115,6 +118,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
         if suits.len() < len * MAX_ROLES {
             suits.resize(len * MAX_ROLES, s.none());
         }
+        let mut starved = s.none();
         for role in roles(required | optional) {
             let (filter, mut anyone) = (row.role_filter(role), self.cast.seats()[role].taken);
             for (suits, member) in suits[role * len..].iter_mut().zip(members) {
@@ -122,7 +126,9 @@ impl<S: Lanes> Casting<'_, '_, S> {
                 anyone = anyone | *suits;
             }
             if row.action.roles[role].required {
-                live = self.refusals.keep_or(live, anyone, pool.lack(s));
+                let occupied = pool.occupied(s);
+                self.refusals.keep(live & occupied, anyone, Refusal::TargetTags);
+                (live, starved) = (live & anyone, starved | (live & !anyone & !occupied));
             }
         }
 
@@ -144,6 +150,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
             }
         }
 
+        self.refusals.blame_search(s, cx, pool, (&self.askers.reach, &self.askers.sieve), starved);
         if row.picker.is_some() {
             self.withdraw_seated(required | optional);
         }
@@ -250,7 +257,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     fn unseat_unless_placed(&mut self, role: usize, lanes: S::M) {
         let (s, cx) = (self.s, self.cx);
         let placed = place(s, cx, self.row, self.cast, lanes, &mut Refusals::new(s));
-        let kept = placed.lanes & !blocked(s, cx, self.cast, &placed, role, drop);
+        let kept = placed.lanes & !blocked(s, cx, &mut self.scratch.chunks, self.cast, &placed, role, drop);
         self.cast.set_taken(role, lanes & !kept, false);
     }
 }

@@ -193,13 +193,10 @@ impl<S: Lanes> Solver<S> {
     #[inline(always)]
     fn explain_starvation(&mut self, group: &mut Group<S>) {
         let Group { s, cx, askers, .. } = *group;
-        let lanes = group.open & group.starved & group.refusals.before(Refusal::TargetTags);
-        if lanes.any() {
-            if group.huddles {
-                self.casting.pool.list(s, cx, &askers.reach, &askers.sieve, lanes);
-            }
-            group.refusals.keep_or(lanes, s.none(), self.casting.pool.lack(s));
-        }
+        let (pool, starved) = (&mut self.casting.pool, group.open & group.starved);
+        let occupied = if pool.searched == 0 { s.none() } else { pool.occupied(s) };
+        group.refusals.keep(starved & occupied, s.none(), Refusal::TargetTags);
+        group.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved & !occupied);
     }
 }
 

@@ -2,9 +2,13 @@
 
 use super::search::Sieve;
 use super::{Askers, Context};
-use crate::index::{Chunks, room};
+use crate::buffer::{Paged, room};
+use crate::index::Chunks;
 use crate::library::Filter;
-use crate::simd::{Ints, Lanes, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask};
+
+/// A group that covers more than this many times one asker's ground is not even counted.
+const WIDEST_HUDDLE: f32 = 32.0;
 
 /// The bodies near a group, by their ranks in the index.
 #[derive(Default)]
@@ -14,7 +18,7 @@ pub(crate) struct Huddle {
     kept: Vec<u32>,
     /// Whether the askers' sieves differ, so that nobody has been sifted out yet.
     pub needs_sifting: bool,
-    ranks: Vec<i32>,
+    ranks: Paged,
 }
 
 impl Huddle {
@@ -22,14 +26,17 @@ impl Huddle {
     #[inline(always)]
     pub fn gather<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> bool {
         let blocks = askers.reach.blocks(s, &cx.index.grid);
-        let block = blocks.union();
-        // Measured, in units of the time that one body of a huddle takes.
-        let cost_apart = askers.active.count() * (8 + cx.index.population(blocks.lane(0)) * 2 / S::COUNT);
-        if cx.index.population(block) > cost_apart {
+        let block = blocks.union(s);
+        let widening = block.cells(s).lanes()[0] / blocks.cells(s).lanes()[0];
+        if widening > WIDEST_HUDDLE {
             return false;
         }
-        self.chunks.clear();
-        self.chunks.add(s, cx.index, block, 0);
+        let population = self.chunks.list_one(s, cx.index, &block) as f32;
+        // Measured, in units of the time that one body of a huddle takes.
+        let cost_apart = askers.active.count() as f32 * (8.0 + population / widening * (2.0 / S::COUNT as f32));
+        if population > cost_apart {
+            return false;
+        }
 
         let (sieve, columns) = (Sieve::lane(&askers.sieve, s, 0), cx.index.columns());
         self.needs_sifting = !askers.sieve.is_common(s);
@@ -45,7 +52,7 @@ impl Huddle {
     /// The ranks of those who pass a filter.
     #[inline(always)]
     pub fn passing<S: Lanes>(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
-        let (ranks, columns) = (room(&mut self.ranks, self.chunks.len() * S::COUNT), cx.index.columns());
+        let (ranks, columns) = (self.ranks.room(self.chunks.len() * S::COUNT), cx.index.columns());
         let mut count = 0;
         for (chunk, &kept) in self.chunks.iter().zip(&self.kept) {
             let body = columns.load(s, chunk.rank());

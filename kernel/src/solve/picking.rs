@@ -28,7 +28,8 @@ pub(crate) fn pick<S: Lanes>(
             let live = refusals.keep(live, sifted.allowed, Refusal::Team);
             return (refusals.keep(live, sifted.free, Refusal::AlreadyPairing), slots);
         };
-        pool.fill(s, cx, &scan_reach(s, askers, scan), &askers.sieve, live);
+        let reach = scan_reach(s, askers, scan);
+        pool.fill(s, cx, &reach, &askers.sieve, live);
         let (mut best, mut closest, mut count) = (s.float(f32::NEG_INFINITY), Nearest::nobody(s), s.int(0));
         for member in &pool.members {
             let (scored, score) = score(s, cx, askers, scan, member);
@@ -39,7 +40,9 @@ pub(crate) fn pick<S: Lanes>(
             closest.offer(s, cx.bodies, scored & score.eq(best), member.feet.length_squared(), member.slot);
         }
         let too_few = count.lt(s.int(scan.min_targets.try_into().unwrap_or(i32::MAX)));
-        (refusals.keep_or(live, !too_few, pool.lack(s)), closest.slot)
+        let occupied = live & pool.occupied(s);
+        refusals.blame_search(s, cx, pool, (&reach, &askers.sieve), live & !occupied);
+        (refusals.keep(occupied, !too_few, Refusal::TargetTags), closest.slot)
     })
 }
 
@@ -70,10 +73,7 @@ pub(crate) fn score<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>, scan: &Sca
     match &scan.score {
         Score::Even => (tagged, score),
         Score::Impact { max_seconds } => {
-            let last = bodies.impacts.len() - 1;
-            for (lane, seconds) in score.lanes_mut().iter_mut().enumerate() {
-                *seconds = bodies.impacts[slot(lane).min(last)];
-            }
+            score = s.gather_floats(&bodies.impacts, member.slot);
             (tagged & score.le(s.float(*max_seconds)), -score)
         }
         Score::Policies { distance_weight, angle_weight, tags } => {

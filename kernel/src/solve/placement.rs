@@ -4,10 +4,12 @@ use super::Context;
 use super::formation::{Anchor, Formation, centimetres, facings};
 use super::verdict::Refusals;
 use crate::answer::{Cast, Refusal};
-use crate::bodies::{Bodies, state};
+use crate::bodies::Bodies;
+use crate::defs::MAX_ROLES;
 use crate::frame::{STEPS_PER_CM, displaced};
 use crate::geometry::{Arc, Point, Vec3};
 use crate::hooks::CastRef;
+use crate::index::Chunks;
 use crate::library::{Row, RowRef};
 use crate::simd::{Floats, Ints, Lanes, Mask, lanes_where, vectorized};
 
@@ -96,6 +98,7 @@ pub(crate) fn ids<S: Lanes>(bodies: &Bodies, cast: &Formation<S>, lane: usize) -
 pub(crate) fn blocked<S: Lanes>(
     s: S,
     cx: &Context,
+    chunks: &mut Chunks,
     cast: &Formation<S>,
     placed: &Placed<S>,
     role: usize,
@@ -108,46 +111,42 @@ pub(crate) fn blocked<S: Lanes>(
     }
     vectorized!(s, {
         let spots = cast.slot_position(&placed.anchor, role);
-        let mut radii = s.float(0.0);
-        for lane in lanes.each() {
-            radii.lanes_mut()[lane] = bodies.radii[seat.slot.lanes()[lane] as usize];
-        }
+        let radii = s.gather_floats(&bodies.radii, seat.slot);
         let widest = radii * s.float(STEPS_PER_CM) + s.float(cx.index.largest_radius * STEPS_PER_CM);
-        let blocks = cx.index.grid.blocks(s, cast.origin().ground() + spots.ground, widest);
+        chunks.list(s, cx.index, &cx.index.grid.blocks(s, cast.origin().ground() + spots.ground, widest), lanes);
 
-        let mut blocked = 0;
-        for lane in lanes.each() {
-            let (origin, spot, radius) = (cast.origin().lane(lane), spots.lane(lane), radii.lanes()[lane]);
+        let mut members = [s.int(-1); MAX_ROLES];
+        for (member, seat) in members.iter_mut().zip(cast.seats()) {
+            *member = seat.taken.select_int(seat.slot, *member);
+        }
+        let (members, columns, mut blocked) = (&members[..cast.seats().len()], cx.index.columns(), 0);
+        for chunk in chunks.iter() {
+            let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
+            let feet = Point::splat(s, cast.origin().lane(lane)).to(s, body.point);
+            let (gaps, slots) = (feet.distance_squared(Vec3::splat(s, spots.lane(lane))), body.slots());
             let widest = s.float(widest.lanes()[lane]);
-            cx.index.scan(
-                s,
-                blocks.lane(lane),
-                #[inline(always)]
-                |_, body, in_use| {
-                    let gaps = Point::splat(s, origin).to(s, body.point).distance_squared(Vec3::splat(s, spot));
-                    let slots = body.slots();
-                    let mut near = in_use & gaps.lt(widest * widest) & (body.state & s.int(state::FLAW)).eq(s.int(0));
-                    for seat in cast.seats() {
-                        let member = if seat.taken.has(lane) { seat.slot.lanes()[lane] } else { -1 };
-                        near = near & !slots.eq(s.int(member));
-                    }
-                    for n in near.each() {
-                        let bystander = slots.lanes()[n] as usize;
-                        let room = radius * STEPS_PER_CM + bodies.radii[bystander] * STEPS_PER_CM;
-                        if gaps.lanes()[n] < room * room {
-                            blocked |= 1 << lane;
-                            report(Obstacle::Body(bystander));
-                        }
-                    }
-                },
-            );
-            // The game's own test comes last, as it is likely to cost the most.
-            if let Some(walls) = cx.hooks.walls
-                && blocked >> lane & 1 == 0
-                && walls.blocks(bodies.frame.host_position(displaced(origin, spot)), radius)
-            {
-                blocked |= 1 << lane;
-                report(Obstacle::Wall);
+            let mut near = chunk.in_use(s) & body.is_sound(s) & gaps.lt(widest * widest);
+            for member in members {
+                near = near & !slots.eq(s.int(member.lanes()[lane]));
+            }
+            for n in near.each() {
+                let bystander = slots.lanes()[n] as usize;
+                let room = radii.lanes()[lane] * STEPS_PER_CM + bodies.radii[bystander] * STEPS_PER_CM;
+                if gaps.lanes()[n] < room * room {
+                    blocked |= 1 << lane;
+                    report(Obstacle::Body(bystander));
+                }
+            }
+        }
+
+        // The game's own test comes last, as it is likely to cost the most.
+        if let Some(walls) = cx.hooks.walls {
+            for lane in (lanes & !s.mask(blocked)).each() {
+                let spot = bodies.frame.host_position(displaced(cast.origin().lane(lane), spots.lane(lane)));
+                if walls.blocks(spot, radii.lanes()[lane]) {
+                    blocked |= 1 << lane;
+                    report(Obstacle::Wall);
+                }
             }
         }
         s.mask(blocked)
@@ -159,12 +158,13 @@ pub(crate) fn blocked<S: Lanes>(
 pub(crate) fn keep_clear<S: Lanes>(
     s: S,
     cx: &Context,
+    chunks: &mut Chunks,
     cast: &Formation<S>,
     mut placed: Placed<S>,
     refusals: &mut Refusals<S>,
 ) -> S::M {
     for role in 0..cast.seats().len() {
-        let clear = !blocked(s, cx, cast, &placed, role, drop);
+        let clear = !blocked(s, cx, chunks, cast, &placed, role, drop);
         placed.lanes = refusals.keep(placed.lanes, clear, Refusal::SlotBlocked);
     }
     placed.lanes

@@ -4,11 +4,12 @@
 //! `k`-th body, each in its asker's lane.
 
 use super::Context;
-use super::search::{Reach, Sieve};
+use super::search::{Reach, Sieve, Sifted};
 use crate::answer::Refusal;
+use crate::buffer::Paged;
 use crate::geometry::{Point, Vec3};
-use crate::index::{Chunks, room};
-use crate::simd::{Ints, Lanes, MAX_LANES, Mask, Record, vectorized};
+use crate::index::{Chunks, Scanned};
+use crate::simd::{Ints, Lanes, MAX_LANES, Mask, vectorized};
 
 /// One body in each lane, as that lane's asker sees it.
 #[derive(Clone, Copy)]
@@ -25,26 +26,15 @@ pub(crate) struct Pool<S: Lanes> {
     /// The lanes that have searched.
     pub searched: u32,
     chunks: Chunks,
-    /// Before the first chunk and then after each: how many slots are listed, how many chunks had a body that is seen,
-    /// and how many had one that is allowed.
-    tallies: Vec<Record>,
-    /// Every lane's list, end to end.
-    slots: Vec<i32>,
-    lists: Option<Lists<S>>,
+    /// Every lane's list, at even intervals.
+    slots: Paged,
     pub members: Vec<Member<S>>,
-}
-
-#[derive(Clone, Copy)]
-struct Lists<S: Lanes> {
-    starts: S::I,
-    counts: S::I,
-    lack: S::I,
 }
 
 impl<S: Lanes> Default for Pool<S> {
     fn default() -> Self {
-        let (chunks, tallies, slots, members) = Default::default();
-        Self { searched: 0, chunks, tallies, slots, lists: None, members }
+        let (chunks, slots, members) = Default::default();
+        Self { searched: 0, chunks, slots, members }
     }
 }
 
@@ -52,94 +42,74 @@ impl<S: Lanes> Pool<S> {
     /// Searches for these lanes, and leaves the others with nobody.
     #[inline(always)]
     pub fn fill(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
-        self.list(s, cx, reach, sieve, lanes);
-        self.transpose(s, cx, reach);
         self.searched = lanes.bits();
-    }
-
-    /// Each lane's [`Refusal`] should nobody suit: the filter that removed its last body, or else the tags.
-    #[inline(always)]
-    pub fn lack(&self, s: S) -> S::I {
-        match &self.lists {
-            Some(lists) => lists.lack,
-            None => s.int(Refusal::NoCandidates as i32),
-        }
-    }
-
-    /// The first half of [`fill`](Self::fill), which is enough for [`lack`](Self::lack).
-    #[inline(always)]
-    pub fn list(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
         vectorized!(s, {
-            let blocks = reach.blocks(s, &cx.index.grid);
-            let (mut first_chunks, mut last_chunks) = ([0; MAX_LANES], [0; MAX_LANES]);
-            self.chunks.clear();
-            for lane in lanes.each() {
-                first_chunks[lane] = self.chunks.len() as i32;
-                self.chunks.add(s, cx.index, blocks.lane(lane), lane);
-                last_chunks[lane] = self.chunks.len() as i32;
-            }
+            let populations = self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
+            let interval = populations.largest() as usize + S::COUNT;
+            let slots = self.slots.room(interval * S::COUNT);
+            let starts = s.iota() * s.int(interval as i32);
+            let mut ends = starts;
+            scan(
+                s,
+                cx,
+                (reach, sieve),
+                &self.chunks,
+                #[inline(always)]
+                |lane, body, sifted| {
+                    let end = &mut ends.lanes_mut()[lane];
+                    body.slots().compress(sifted.free).store(&mut slots[*end as u32 as usize..]);
+                    *end += sifted.free.count() as i32;
+                },
+            );
 
-            // The usual search gets a loop with no tests for the unusual in it.
-            if reach.is_plain() && sieve.sparing == 0 {
-                self.scan::<true>(s, cx, reach, sieve);
-            } else {
-                self.scan::<false>(s, cx, reach, sieve);
-            }
-
-            let before = s.gather(&self.tallies, s.load(&first_chunks));
-            let after = s.gather(&self.tallies, s.load(&last_chunks));
-            let mut lack = s.int(Refusal::NoCandidates as i32);
-            for filter in 0..3 {
-                lack = lack + (after[filter] - before[filter]).min(s.int(1));
-            }
-            self.lists = Some(Lists { starts: before[0], counts: after[0] - before[0], lack });
-        });
-    }
-
-    #[inline(always)]
-    fn scan<const PLAIN: bool>(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>) {
-        let (bodies, columns) = (cx.bodies, cx.index.columns());
-        let slots = room(&mut self.slots, self.chunks.len() * S::COUNT);
-        let tallies = &mut room(&mut self.tallies, self.chunks.len())[1..];
-        let (mut listed, mut seen, mut allowed) = (0, 0, 0);
-        for (chunk, tally) in self.chunks.iter().zip(tallies) {
-            let (mut reach, mut sieve) = (reach.lane(s, chunk.lane::<S>()), sieve.lane(s, chunk.lane::<S>()));
-            if PLAIN {
-                (reach, sieve.sparing) = (reach.plain(), 0);
-            }
-            let body = columns.load(s, chunk.rank());
-            let in_reach = reach.holds(chunk.in_use(s), reach.feet(s, body.point));
-            let sifted = sieve.sift(s, bodies, in_reach, &body);
-            body.slots().compress(sifted.free).store(&mut slots[listed..]);
-            listed += sifted.free.count();
-            seen += i32::from(sifted.seen.any());
-            allowed += i32::from(sifted.allowed.any());
-            [tally[0], tally[1], tally[2]] = [listed as i32, seen, allowed];
-        }
-    }
-
-    #[inline(always)]
-    fn transpose(&mut self, s: S, cx: &Context, reach: &Reach<S>) {
-        vectorized!(s, {
+            // A lane past the end of its list reads on into stale slots, and is marked absent.
+            let (counts, places) = (ends - starts, &cx.bodies.places[..]);
+            let longest = counts.largest() as usize;
             self.members.clear();
-            let Some(Lists { starts, counts, .. }) = self.lists else { return };
-            let (longest, places) = (counts.largest() as usize, &cx.bodies.places[..]);
-            // A lane past the end of its list reads on into whatever follows, and is marked absent.
-            let slots = &*room(&mut self.slots, starts.largest() as usize + longest);
             for first in (0..longest).step_by(4) {
                 let four = s.transpose(
                     #[inline(always)]
-                    |lane| {
-                        slots[starts.lanes()[lane] as u32 as usize + first..].first_chunk().expect("the list is padded")
-                    },
+                    |lane| slots[lane * interval + first..].first_chunk().expect("each list is padded"),
                 );
                 for (k, &slot) in (first..longest).zip(&four) {
+                    let present = s.int(k as i32).lt(counts);
+                    let slot = present.select_int(slot, s.int(0));
                     let [x, y, z, tags] = s.gather(places, slot);
-                    let feet = reach.feet(s, Point([x, y, z]));
-                    self.members.push(Member { feet, tags, slot, present: s.int(k as i32).lt(counts) });
+                    self.members.push(Member { feet: reach.feet(s, Point([x, y, z])), tags, slot, present });
                 }
             }
         });
+    }
+
+    /// The lanes that found anybody.
+    #[inline(always)]
+    pub fn occupied(&self, s: S) -> S::M {
+        match self.members.first() {
+            Some(first) => first.present,
+            None => s.none(),
+        }
+    }
+
+    /// Each of these lanes' [`Refusal`] should nobody suit: the filter that removed its last body, or else the tags.
+    /// It searches again, and leaves the members as they are.
+    #[inline(always)]
+    pub fn lack(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) -> S::I {
+        vectorized!(s, {
+            self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
+            let mut passed = [0; MAX_LANES];
+            scan(
+                s,
+                cx,
+                (reach, sieve),
+                &self.chunks,
+                #[inline(always)]
+                |lane, _, Sifted { seen, allowed, free }| {
+                    passed[lane] =
+                        passed[lane].max(i32::from(seen.any()) + i32::from(allowed.any()) + i32::from(free.any()));
+                },
+            );
+            s.int(Refusal::NoCandidates as i32) + s.load(&passed)
+        })
     }
 }
 
@@ -149,3 +119,41 @@ const _: () = assert!(
         && Refusal::TargetTags as i32 == Refusal::NoCandidates as i32 + 3,
     "a search's refusal is found by counting the filters passed"
 );
+
+/// Puts each chunk through its lane's search.
+#[inline(always)]
+fn scan<S: Lanes>(
+    s: S,
+    cx: &Context,
+    (reach, sieve): (&Reach<S>, &Sieve<S>),
+    chunks: &Chunks,
+    mut visit: impl FnMut(usize, &Scanned<S>, Sifted<S>),
+) {
+    // The usual search gets a copy of the loop with no tests for the unusual in it.
+    if reach.is_plain() && sieve.sparing == 0 {
+        scan_as::<S, true>(s, cx, (reach, sieve), chunks, &mut visit);
+    } else {
+        scan_as::<S, false>(s, cx, (reach, sieve), chunks, &mut visit);
+    }
+}
+
+#[inline(always)]
+fn scan_as<S: Lanes, const PLAIN: bool>(
+    s: S,
+    cx: &Context,
+    (reach, sieve): (&Reach<S>, &Sieve<S>),
+    chunks: &Chunks,
+    visit: &mut impl FnMut(usize, &Scanned<S>, Sifted<S>),
+) {
+    let (bodies, columns) = (cx.bodies, cx.index.columns());
+    for chunk in chunks.iter() {
+        let lane = chunk.lane::<S>();
+        let (mut reach, mut sieve) = (reach.lane(s, lane), sieve.lane(s, lane));
+        if PLAIN {
+            (reach, sieve.sparing) = (reach.plain(), 0);
+        }
+        let body = columns.load(s, chunk.rank());
+        let in_reach = reach.holds(chunk.in_use(s), reach.feet(s, body.point));
+        visit(lane, &body, sieve.sift(s, bodies, in_reach, &body));
+    }
+}

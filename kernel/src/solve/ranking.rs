@@ -17,6 +17,8 @@ pub(crate) struct Winners<S: Lanes> {
 /// A near tie: its fit's bits above its place, so that sorting ranks by fit and then by order.
 pub(crate) type Tie = u64;
 
+const FEW: usize = 4;
+
 /// The best fit, and then the first listed. A refused row's fit is infinite.
 #[inline(always)]
 pub(crate) fn top<S: Lanes>(s: S, fits: &[S::F]) -> Winners<S> {
@@ -50,7 +52,7 @@ pub(crate) fn draw<S: Lanes>(
         let tied = fit.le(limit);
         (one, several) = (one | tied, several | (one & tied));
     }
-    let ties = crate::index::room(ties, fits.len());
+    let ties = crate::buffer::room(ties, fits.len());
     for lane in (several & s.float(0.0).lt(askers.fit_epsilon)).each() {
         let mut count = 0;
         for (place, fit) in fits.iter().enumerate() {
@@ -58,7 +60,18 @@ pub(crate) fn draw<S: Lanes>(
             ties[count] = u64::from(fit.to_bits()) << 32 | place as u64;
             count += usize::from(fit <= limit.lanes()[lane]);
         }
-        let place = drawn(&mut ties[..count], tier, draw.roll(bodies.ids[askers.slot(lane)]));
+        let roll = draw.roll(bodies.ids[askers.slot(lane)]);
+        // Few ties are padded to a fixed number, so that no branch depends on how many there are.
+        let place = if count <= FEW {
+            let mut few: [Tie; FEW] = std::array::from_fn(|n| if n < count { ties[n] } else { Tie::MAX });
+            for (a, b) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
+                (few[a], few[b]) = (few[a].min(few[b]), few[a].max(few[b]));
+            }
+            drawn(&few, tier, roll)
+        } else {
+            ties[..count].sort_unstable();
+            drawn(&ties[..count], tier, roll)
+        };
         winners.place.lanes_mut()[lane] = place as i32;
         winners.fit.lanes_mut()[lane] = fits[place].lanes()[lane];
     }
@@ -66,14 +79,14 @@ pub(crate) fn draw<S: Lanes>(
 
 /// Walks the weights in rank order until their sum passes `roll`, a share of their total.
 #[inline(always)]
-fn drawn(ties: &mut [Tie], tier: &Tier, roll: f64) -> usize {
-    ties.sort_unstable();
-    let weights = || ties.iter().map(|&tie| f64::from(tier.entries[tie as u32 as usize].weight));
+fn drawn(ties: &[Tie], tier: &Tier, roll: f64) -> usize {
+    let padding = tier.weights.len() - 1;
+    let weights = || ties.iter().map(|&tie| tier.weights[(tie as u32 as usize).min(padding)]);
     let target = roll * weights().fold(0.0, |sum, weight| sum + weight);
     let (mut sum, mut passed) = (0.0, 0);
     for weight in weights() {
         sum += weight;
         passed += usize::from(sum <= target);
     }
-    *ties.get(passed).unwrap_or(&ties[0]) as u32 as usize
+    ties[if passed < ties.len() { passed } else { 0 }] as u32 as usize
 }

@@ -1,5 +1,8 @@
 //! How far each lane has got.
 
+use super::Context;
+use super::pool::Pool;
+use super::search::{Reach, Sieve};
 use crate::answer::Refusal;
 use crate::simd::{Ints, Lanes, Mask};
 
@@ -24,15 +27,25 @@ impl<S: Lanes> Refusals<S> {
 
     /// [`keep`](Self::keep), with a refusal of its own for each lane.
     #[inline(always)]
-    pub fn keep_or(&mut self, live: S::M, passing: S::M, otherwise: S::I) -> S::M {
+    fn keep_or(&mut self, live: S::M, passing: S::M, otherwise: S::I) -> S::M {
         self.latest = (live & !passing & self.latest.lt(otherwise)).select_int(otherwise, self.latest);
         live & passing
     }
 
-    /// The lanes that no row has taken as far as this.
+    /// Refuses lanes in which a search found nobody who suits. It runs again to see why, where that could still matter.
     #[inline(always)]
-    pub fn before(&self, refusal: Refusal) -> S::M {
-        self.latest.lt(self.s.int(refusal as i32))
+    pub fn blame_search(
+        &mut self,
+        s: S,
+        cx: &Context,
+        pool: &mut Pool<S>,
+        (reach, sieve): (&Reach<S>, &Sieve<S>),
+        lanes: S::M,
+    ) {
+        let lanes = lanes & self.latest.lt(s.int(Refusal::TargetTags as i32));
+        if lanes.any() {
+            self.keep_or(lanes, s.none(), pool.lack(s, cx, reach, sieve, lanes));
+        }
     }
 
     #[inline(always)]
