@@ -41,6 +41,12 @@ impl<S: Lanes> Vec2<S> {
         [self.x.lanes()[lane], self.y.lanes()[lane]]
     }
 
+    /// One lane's vector in every lane.
+    #[inline(always)]
+    pub fn splat_lane(&self, s: S, lane: usize) -> Self {
+        Self::splat(s, self.lane(lane))
+    }
+
     #[inline(always)]
     pub fn scale(self, factor: S::F) -> Self {
         Self { x: self.x * factor, y: self.y * factor }
@@ -127,6 +133,12 @@ impl<S: Lanes> Vec3<S> {
     pub fn lane(&self, lane: usize) -> [f32; 3] {
         let [x, y] = self.ground.lane(lane);
         [x, y, self.z.lanes()[lane]]
+    }
+
+    /// One lane's position in every lane.
+    #[inline(always)]
+    pub fn splat_lane(&self, s: S, lane: usize) -> Self {
+        Self::splat(s, self.lane(lane))
     }
 
     #[inline(always)]

@@ -59,7 +59,7 @@ impl Bodies {
         s: S,
         crew: Crew,
         count: usize,
-        source: impl Fn(usize) -> Body<'a> + Sync,
+        source: impl Fn(usize) -> Body<'a> + Copy + Sync,
     ) -> Result<usize, Error> {
         check_count(count)?;
         let new_ids = AtomicBool::new(count != self.len() || self.slots_are_partial);
@@ -69,7 +69,7 @@ impl Bodies {
 
         let (converter, mut rest) = self.columns_from(0);
         crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |run| {
-            let (any_new, flawed) = converter.load::<S, BLOCK>(s, run, &source);
+            let (any_new, flawed) = converter.load::<S, BLOCK>(s, run, source);
             new_ids.fetch_or(any_new, Relaxed);
             left_out.fetch_add(flawed, Relaxed);
         });
@@ -94,7 +94,7 @@ impl Bodies {
             self.slots.insert(body.id, slot);
         }
         let (converter, mut rest) = self.columns_from(slot);
-        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, &|_| body));
+        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, |_| body));
         Ok(slot)
     }
 
@@ -149,11 +149,11 @@ impl Converter<'_> {
         self,
         s: S,
         mut run: Run,
-        source: &impl Fn(usize) -> Body<'a>,
+        source: impl Fn(usize) -> Body<'a> + Copy,
     ) -> (bool, usize) {
         vectorized!(s, {
-            // Being local, it cannot overlap the host's memory, which is what lets the compiler vectorise the reading.
-            let mut staging = Staging::<N>::new();
+            // Being local, neither can overlap the host's memory, which is what lets the compiler vectorise the reading.
+            let (mut staging, source) = (Staging::<N>::new(), source);
             let (mut changed_bits, mut left_out) = (0, 0);
             while let Some(block) = run.split_off(N) {
                 let count = block.ids.len();
@@ -188,12 +188,12 @@ impl<const N: usize> Staging<N> {
         count: usize,
         (more_tags, more_words): (&mut [i32], usize),
         registry: &Tags,
-        source: &impl Fn(usize) -> Body<'a>,
+        source: impl Fn(usize) -> Body<'a> + Copy,
     ) {
         for n in 0..count.min(N) {
             let body = source(first_slot + n);
             self.ids[n] = body.id;
-            self.radii[n] = body.radius;
+            self.radii[n] = if is_amount(body.radius) { body.radius } else { 0.0 };
             self.impacts[n] = body.seconds_to_impact.unwrap_or(f32::INFINITY);
             self.targets[n] = body.target.unwrap_or(0);
             for axis in 0..3 {

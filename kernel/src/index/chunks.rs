@@ -70,11 +70,6 @@ impl Chunks {
     }
 
     #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline(always)]
     pub fn iter(&self) -> impl Iterator<Item = Chunk> {
         self.list.values()[..self.len].iter().map(|&chunk| Chunk(chunk))
     }

@@ -204,7 +204,7 @@ impl Grid {
     /// The cells that can hold a body within `radius` of `middle`, which is measured from the world's origin.
     #[inline(always)]
     pub fn blocks<S: Lanes>(&self, s: S, middle: Vec2<S>, radius: S::F) -> Blocks<S> {
-        let reach = radius * s.float(1.000_01) + s.float(SLACK);
+        let reach = widened(s, radius);
         let (strips, columns) = (self.strips_per_step, self.columns_per_step);
         Blocks {
             strips: [line(s, middle.y - reach, strips), line(s, middle.y + reach, strips)],
@@ -243,6 +243,12 @@ impl Grid {
         };
         (1..strips).map(distance).min().unwrap_or(0)
     }
+}
+
+/// A radius that misses nobody when positions are measured in `f32` from the world's origin.
+#[inline(always)]
+pub(crate) fn widened<S: Lanes>(s: S, radius: S::F) -> S::F {
+    radius * s.float(1.000_01) + s.float(SLACK)
 }
 
 /// The strip or column of a coordinate. It never falls as the coordinate rises, which is all that searches rely on.

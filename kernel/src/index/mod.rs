@@ -10,13 +10,13 @@ mod sort;
 use std::sync::atomic::AtomicU32;
 
 pub(crate) use chunks::Chunks;
-pub(crate) use grid::{Blocks, Grid, Runs, Tiles};
+pub(crate) use grid::{Blocks, Grid, Runs, Tiles, widened};
 pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands};
 
 use crate::bodies::{Bodies, state};
 use crate::executor::Crew;
 use crate::geometry::Point;
-use crate::simd::{Ints, Lanes, Mask};
+use crate::simd::{Ints, Lanes, Mask, vectorized};
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -121,8 +121,10 @@ impl Index {
             return;
         }
         if demand.checks_slots {
-            let radii = (0..bodies.len()).filter(|&slot| bodies.state(slot) & state::FLAW == 0);
-            self.largest_radius = radii.map(|slot| bodies.radii[slot]).fold(0.0, f32::max);
+            // A flawed radius is stored as zero, so the bits order as the radii do.
+            let bits =
+                vectorized!(s, { bodies.radii.iter().fold(0, |largest, radius| largest.max(radius.to_bits() as i32)) });
+            self.largest_radius = f32::from_bits(bits as u32);
         }
         self.grid = if wants_cells { Grid::fit(bodies, demand.radius) } else { Grid::default() };
         self.build(s, crew, bodies);
@@ -137,6 +139,11 @@ impl Index {
             let ([.., tags], [.., team, state]) = (bodies.places[slot], bodies.traits[slot]);
             [self.columns[3][rank], self.columns[4][rank], self.columns[5][rank]] = [tags, team, state];
         }
+    }
+
+    /// The slot of the body at a rank.
+    pub fn slot(&self, rank: i32) -> usize {
+        (self.columns[5][rank as usize] >> state::SLOT_SHIFT) as usize
     }
 
     /// Sets or clears the claim on the body at a rank.

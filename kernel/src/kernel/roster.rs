@@ -31,7 +31,7 @@ impl Kernel {
     /// assert_eq!(left_out, 0);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn load<'a>(&mut self, count: usize, body: impl Fn(usize) -> Body<'a> + Sync) -> Result<usize, Error> {
+    pub fn load<'a>(&mut self, count: usize, body: impl Fn(usize) -> Body<'a> + Copy + Sync) -> Result<usize, Error> {
         self.index.invalidate();
         let crew = Crew::for_items(&*self.executor, count, BODIES_PER_THREAD);
         on_backend!(&mut self.batches, |s, _| self.bodies.load(s, crew, count, body))

@@ -2,7 +2,7 @@
 
 use crate::bodies::{Bodies, Tag};
 use crate::error::{At, Error};
-use crate::simd::{Ints, Lanes, Mask, lanes_where};
+use crate::simd::{Ints, Lanes, lanes_where};
 
 /// Passes when a tag word, masked, equals `want`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -64,13 +64,25 @@ impl Filter {
     /// The lanes of `among` whose body passes, given its first tag word and its slot.
     #[inline(always)]
     pub fn passes<S: Lanes>(&self, s: S, bodies: &Bodies, among: S::M, tags: S::I, slots: S::I) -> S::M {
+        self.passes_by(s, bodies, among, tags, |lane| { slots }.lanes()[lane] as usize)
+    }
+
+    /// [`passes`](Self::passes), for bodies whose slots are worth finding only if the first word is not enough.
+    #[inline(always)]
+    pub fn passes_by<S: Lanes>(
+        &self,
+        s: S,
+        bodies: &Bodies,
+        among: S::M,
+        tags: S::I,
+        slot: impl Fn(usize) -> usize,
+    ) -> S::M {
         let passing = among & (tags & s.int(self.first.mask)).eq(s.int(self.first.want));
-        if self.more.is_empty() || !passing.any() {
-            return passing;
+        if self.more.is_empty() {
+            passing
+        } else {
+            lanes_where(s, passing, |lane| self.passes_more(bodies, slot(lane)))
         }
-        // A copy, so that only this rare path puts the slots in memory.
-        let slots = { slots };
-        lanes_where(s, passing, |lane| self.passes_more(bodies, slots.lanes()[lane] as usize))
     }
 
     /// Whether one body passes.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{Duels, Row};
+use super::{DUELS_PER_SWEEP, Duels, Row};
 use crate::answer::RowId;
 use crate::error::Error;
 use crate::hooks::Hooks;
@@ -45,11 +45,17 @@ impl Plan {
         let is_hooked = |row: &&Arc<Row>| {
             !row.def.rules.is_empty() || row.picker.as_ref().is_some_and(|picker| picker.def.hook().is_some())
         };
+        // A sweep has the pool laid out a second way, which a few duels among other rows do not repay.
+        let duels = rows.iter().filter(|(_, row)| row.is_duel()).count();
+        let sweeps = duels == rows.len() || duels > 2 * DUELS_PER_SWEEP;
         Self {
-            tiers: rows.chunk_by(|(_, a), (_, b)| a.def.priority == b.def.priority).map(Tier::new).collect(),
+            tiers: rows
+                .chunk_by(|(_, a), (_, b)| a.def.priority == b.def.priority)
+                .map(|rows| Tier::new(rows, sweeps))
+                .collect(),
             picker_radius: pickers().filter_map(|picker| Some(picker.scan.as_ref()?.radius)).fold(0.0, f32::max),
             uses_current_target: pickers().any(|picker| picker.scan.is_none()),
-            only_duels: rows.iter().all(|(_, row)| row.is_duel()),
+            only_duels: duels == rows.len(),
             most_roles: rows.iter().map(|(_, row)| row.action.roles.len()).max().unwrap_or(0),
             hooked: rows.iter().map(|&(_, row)| row).filter(is_hooked).cloned().collect(),
         }
@@ -62,14 +68,20 @@ impl Plan {
 }
 
 impl Tier {
-    fn new(rows: &[(RowId, &Arc<Row>)]) -> Self {
+    fn new(rows: &[(RowId, &Arc<Row>)], sweeps: bool) -> Self {
         let entry = |&(id, row): &(_, &Arc<Row>)| Entry { id, row: row.clone() };
         let entries: Vec<Entry> = rows.iter().map(entry).collect();
         let mut duels_last: Vec<usize> = (0..entries.len()).collect();
-        duels_last.sort_by_key(|&place| entries[place].row.is_duel());
-        let non_duels = entries.iter().filter(|entry| !entry.row.is_duel()).count();
+        duels_last.sort_by_key(|&place| sweeps && entries[place].row.is_duel());
+        let non_duels = entries.iter().filter(|entry| !(sweeps && entry.row.is_duel())).count();
         let weights = entries.iter().map(|entry| entry.row.def.weight.into()).chain([0.0]).collect();
-        Self { weights, duels: Duels::group(&entries), entries, duels_last, non_duels }
+        Self {
+            weights,
+            duels: if sweeps { Duels::group(&entries) } else { Vec::new() },
+            entries,
+            duels_last,
+            non_duels,
+        }
     }
 }
 

@@ -12,7 +12,6 @@ use crate::geometry::{Vec2, Vec3};
 use crate::library::{Action, Filter, Row};
 use crate::request::Request;
 use crate::simd::{Floats, Lanes, Mask, Portable};
-use crate::solve::casting::allowed_by_rules;
 use crate::solve::formation::{self, Anchor, Formation};
 use crate::solve::placement::{keep_clear, place};
 use crate::solve::verdict::Refusals;
@@ -93,7 +92,7 @@ pub(crate) fn check_cast(
     let (s, row) = (Portable, cx.library.row(id)?);
     let members = Members::new(cx.bodies, row, cast)?;
     Ok(members.seated(anchor, |askers, seated| {
-        members.qualify(cx, askers, excuse_busy)?;
+        members.qualify(cx, excuse_busy)?;
         let refusals = &mut Refusals::new(s);
         let placed = place(s, cx, row, seated, askers.active, refusals);
         match keep_clear(s, cx, &mut scratch.casting.chunks, seated, placed, refusals).has(0) {
@@ -144,15 +143,14 @@ impl<'a> Members<'a> {
     }
 
     /// The checks that come before placement, in a search's order.
-    fn qualify(&self, cx: &Context, askers: &Askers<S>, excuse_busy: bool) -> Result<(), Refusal> {
-        let (s, row) = (Portable, self.row);
+    fn qualify(&self, cx: &Context, excuse_busy: bool) -> Result<(), Refusal> {
+        let row = self.row;
         let need = |holds: bool, otherwise| if holds { Ok(()) } else { Err(otherwise) };
         let passes = |filter: &Filter, body: BodyRef| filter.passes_body(self.bodies, body.slot);
         let others = || self.iter().filter(|&(role, _)| role != row.owner);
         let has_main_body =
             || others().any(|(role, body)| row.picked_roles.contains(&role) && passes(&row.target_filter, body));
-        let is_allowed =
-            |body: BodyRef| allowed_by_rules(s, cx, askers, row, askers.active, s.int(body.slot as i32)).has(0);
+        let is_allowed = |body: BodyRef| cx.allows_candidate(row, self.asker.slot, body.slot);
 
         need(self.iter().all(|(_, body)| body.flaw().is_none()), Refusal::LeftOut)?;
         need(row.def.enabled, Refusal::NoOptions)?;

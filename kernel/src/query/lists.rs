@@ -3,7 +3,7 @@
 use super::Inquiry;
 use crate::answer::Pick;
 use crate::library::CompiledPicker;
-use crate::simd::{Floats, Ints, Mask, Portable};
+use crate::simd::{Floats, Ints, Lanes, Mask, Portable};
 use crate::solve::{picking, placement};
 
 impl Inquiry<'_> {
@@ -44,15 +44,14 @@ impl Inquiry<'_> {
     /// Every body that a picker can take, best first.
     pub(super) fn scan(&mut self, scan: &crate::library::Scan) -> &[(f32, f32, u32)] {
         let (s, cx, askers) = (Portable, &self.cx, &self.askers);
-        let (pool, targets) = (&mut self.scratch.casting.picker_pool, &mut self.scratch.targets);
-        pool.fill(s, cx, &picking::scan_reach(s, askers, scan), &askers.sieve, askers.active);
+        let (bunches, scores) = self.scratch.casting.picking.scan(s, cx, askers, scan, askers.active);
+        let targets = &mut self.scratch.targets;
         targets.clear();
-        for member in &pool.members {
-            let (scored, score) = picking::score(s, cx, askers, scan, member);
-            if scored.has(0) {
+        for (bunch, scores) in bunches.iter().zip(scores) {
+            for lane in s.float(picking::PASSED_OVER).lt(*scores).each() {
                 // Adding zero makes both zeros one value, as they are to the comparison that rows use.
-                let id = cx.bodies.ids[member.slot.lanes()[0] as usize];
-                targets.push((score.lanes()[0] + 0.0, member.feet.length_squared().lanes()[0], id));
+                let (score, distance) = (scores.lanes()[lane] + 0.0, bunch.feet.length_squared().lanes()[lane]);
+                targets.push((score, distance, cx.bodies.ids[bunch.slots.lanes()[lane] as usize]));
             }
         }
         targets.sort_unstable_by(|a, b| b.0.total_cmp(&a.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));

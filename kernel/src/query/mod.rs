@@ -40,7 +40,7 @@ pub(crate) struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(cx: Context<'a>, request: &Request, slot: usize, scratch: &'a mut Scratch) -> Self {
-        scratch.casting.pool.searched = 0;
+        scratch.casting.pool.reset();
         Self { cx, request: *request, askers: lone_asker(cx.bodies, request, slot), scratch }
     }
 

@@ -190,12 +190,7 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// The value at each lane's index, in a padded slice.
     #[inline(always)]
     fn gather_words(self, table: &[u32], indices: Self::I) -> Self::I {
-        let table: &[i32] = bytemuck::cast_slice(table);
-        let last = table.len().checked_sub(4).expect("the slice is padded");
-        let [first, ..] = self.transpose(
-            #[inline(always)]
-            |lane| table[(indices.lanes()[lane] as u32 as usize).min(last)..].first_chunk().expect("four are left"),
-        );
+        let [first, ..] = self.gather_spaced(bytemuck::cast_slice(table), indices, 1);
         first
     }
 
@@ -209,14 +204,26 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         values
     }
 
-    /// The records at each lane's index. An index past the end reads the last, so idle lanes may hold anything.
+    /// The records at each lane's index. An index out of range reads another, so idle lanes may hold anything.
     #[inline(always)]
     fn gather(self, table: &[Record], indices: Self::I) -> [Self::I; 4] {
-        let last = table.len().checked_sub(1).expect("a lane is in use, so there is a body");
-        let indices = indices.lanes();
+        self.gather_spaced(table.as_flattened(), indices, 4)
+    }
+
+    /// The four values that start at each lane's index times `spacing`, or the last four if there are none there.
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "checking each lane's bounds apart takes three times the instructions of the load")]
+    fn gather_spaced(self, values: &[i32], indices: Self::I, spacing: usize) -> [Self::I; 4] {
+        let last = (values.len().checked_sub(4).expect("there is a record to read") / spacing)
+            .min(i32::MAX as usize / spacing);
+        let starts = indices.max(self.int(0)).min(self.int(last as i32)) * self.int(spacing as i32);
+        // Through memory, a lane costs one load. Left to itself the compiler shuffles each one out of the register.
+        let starts = std::hint::black_box(&starts).lanes();
         self.transpose(
             #[inline(always)]
-            |lane| &table[(indices[lane] as u32 as usize).min(last)],
+            // SAFETY: every start is from 0 to `last * spacing`, which is at most `values.len() - 4`, and a record has
+            // the alignment of its values.
+            |lane| unsafe { &*values.as_ptr().add(starts[lane] as u32 as usize).cast::<Record>() },
         )
     }
 }
@@ -241,6 +248,7 @@ pub(crate) trait Floats<S: Lanes>:
     fn lt(self, other: Self) -> S::M;
     fn le(self, other: Self) -> S::M;
     fn eq(self, other: Self) -> S::M;
+    fn smallest(self) -> f32;
     /// Rounds toward zero. The value must fit.
     fn truncate(self) -> S::I;
     fn lanes(&self) -> &[f32];

@@ -56,6 +56,7 @@ macro_rules! backend {
                 fn lt(self, other: Self) -> fs::$mask<fs::$name> = self.simd_lt(other);
                 fn le(self, other: Self) -> fs::$mask<fs::$name> = self.simd_le(other);
                 fn eq(self, other: Self) -> fs::$mask<fs::$name> = self.simd_eq(other);
+                fn smallest(self) -> f32 = self.reduce_min();
                 fn truncate(self) -> fs::$ints<fs::$name> = self.to_int();
                 fn lanes(&self) -> &[f32] = self.as_slice();
                 fn lanes_mut(&mut self) -> &mut [f32] = self.as_mut_slice();

@@ -3,31 +3,32 @@
 //! Lanes differ in which role is scarcest, so each round of seating makes one pass for every role that some lane chose.
 
 use super::formation::Formation;
-use super::nearest::Nearest;
+use super::picking::Picking;
 use super::placement::{blocked, keep_clear, place};
-use super::pool::{Member, Pool};
+use super::pool::Pool;
+use super::suitors::Suitors;
 use super::verdict::Refusals;
-use super::{Askers, Context, picking};
+use super::{Askers, Context};
 use crate::answer::Refusal;
 use crate::defs::MAX_ROLES;
 use crate::index::Chunks;
 use crate::library::Row;
-use crate::simd::{Ints, Lanes, Mask, lanes_where, vectorized};
+use crate::simd::{Ints, Lanes, Mask, SetBits, lanes_where, vectorized};
 
 /// The buffers of [`Casting`].
 pub(crate) struct Scratch<S: Lanes> {
     /// The request's own search, shared by its rows.
     pub pool: Pool<S>,
-    pub picker_pool: Pool<S>,
+    pub picking: Picking<S>,
     /// For finding bystanders.
     pub chunks: Chunks,
-    /// For each role and then each member of the pool, the lanes in which it suits that role and is not seated.
-    suits: Vec<S::M>,
+    suitors: Suitors,
 }
 
 impl<S: Lanes> Default for Scratch<S> {
     fn default() -> Self {
-        Self { pool: Pool::default(), picker_pool: Pool::default(), chunks: Chunks::default(), suits: Vec::new() }
+        let (pool, picking, chunks, suitors) = Default::default();
+        Self { pool, picking, chunks, suitors }
     }
 }
 
@@ -47,27 +48,22 @@ impl<S: Lanes> Casting<'_, '_, S> {
     #[inline(always)]
     pub fn run(mut self, open: S::M) -> S::F {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
+        let refused = s.float(f32::INFINITY);
+        let owners = row.owner_filter.passes(s, cx.bodies, open, askers.tags, askers.sieve.slot);
+        let mut live = self.refusals.keep(open, owners, Refusal::OwnerTags);
+        if !live.any() {
+            return refused;
+        }
         vectorized!(s, {
-            let refused = s.float(f32::INFINITY);
-            let owners = row.owner_filter.passes(s, cx.bodies, open, askers.tags, askers.sieve.slot);
-            let mut live = self.refusals.keep(open, owners, Refusal::OwnerTags);
-            if live.any() {
-                live = self.seat_picked(live);
+            let picked = self.seat_picked(&mut live);
+            let (required, optional) = (self.empty_roles(live, true), self.empty_roles(live, false));
+            if required | optional != 0 {
+                self.scratch.pool.cover(s, cx, &askers.reach, &askers.sieve, live, open);
+                live = self.find_suitors(live, required, optional, picked);
+                live = self.seat_roles(live, required, true);
             }
             if !live.any() {
                 return refused;
-            }
-
-            let (required, optional) = (self.empty_roles(live, true), self.empty_roles(live, false));
-            if required | optional != 0 {
-                if live.bits() & !self.scratch.pool.searched != 0 {
-                    self.scratch.pool.fill(s, cx, &askers.reach, &askers.sieve, open);
-                }
-                live = self.find_suited(live, required, optional);
-                live = self.seat_roles(live, required, true);
-                if !live.any() {
-                    return refused;
-                }
             }
 
             let mut placed = place(s, cx, row, self.cast, live, self.refusals);
@@ -79,14 +75,13 @@ impl<S: Lanes> Casting<'_, '_, S> {
         })
     }
 
+    /// Returns the picked slots, if the row has a picker.
     #[inline(always)]
-    fn seat_picked(&mut self, live: S::M) -> S::M {
-        let (s, cx, row) = (self.s, self.cx, self.row);
-        let Some(picker) = &row.picker else { return live };
-        let (live, slots) =
-            picking::pick(s, cx, self.askers, picker, &mut self.scratch.picker_pool, live, self.refusals);
+    fn seat_picked(&mut self, live: &mut S::M) -> Option<S::I> {
+        let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
+        let (picked, slots) = self.scratch.picking.pick(s, cx, askers, row.picker.as_ref()?, *live, self.refusals);
         let [.., tags] = s.gather(&cx.bodies.places, slots);
-        let wanted = row.target_filter.passes(s, cx.bodies, live, tags, slots);
+        let wanted = row.target_filter.passes(s, cx.bodies, picked, tags, slots);
         let mut unseated = wanted;
         for &role in &row.picked_roles {
             let suited = row.action.roles[role].filter.passes(s, cx.bodies, unseated, tags, slots);
@@ -95,8 +90,12 @@ impl<S: Lanes> Casting<'_, '_, S> {
                 unseated = unseated & !suited;
             }
         }
-        let live = self.refusals.keep(live, wanted & !unseated, Refusal::TargetTags);
-        self.refusals.keep(live, allowed_by_rules(s, cx, self.askers, row, live, slots), Refusal::CandidateRule)
+        *live = self.refusals.keep(picked, wanted & !unseated, Refusal::TargetTags);
+        if !row.def.rules.is_empty() {
+            let allows = |lane: usize| cx.allows_candidate(row, askers.slot(lane), slots.lanes()[lane] as usize);
+            *live = self.refusals.keep(*live, lanes_where(s, *live, allows), Refusal::CandidateRule);
+        }
+        Some(slots)
     }
 
     /// A bit for each required, or each optional, role that is empty in any of these lanes.
@@ -104,104 +103,66 @@ impl<S: Lanes> Casting<'_, '_, S> {
     fn empty_roles(&self, live: S::M, required: bool) -> u32 {
         let mut empty = 0;
         for (n, (seat, role)) in self.cast.seats().iter().zip(&self.row.action.roles).enumerate() {
-            empty |= u32::from(role.required == required && (live & !seat.taken).any()) << n;
+            empty |= u32::from((role.required == required) & (live & !seat.taken).any()) << n;
         }
         empty
     }
 
     /// Works out who suits each empty role, and refuses the lanes in which nobody suits a required one.
     #[inline(always)]
-    fn find_suited(&mut self, mut live: S::M, required: u32, optional: u32) -> S::M {
-        let (s, cx, row) = (self.s, self.cx, self.row);
-        let Scratch { pool, suits, .. } = &mut *self.scratch;
-        let (members, len) = (&pool.members[..], pool.members.len());
-        if suits.len() < len * MAX_ROLES {
-            suits.resize(len * MAX_ROLES, s.none());
-        }
-        let mut starved = s.none();
-        for role in roles(required | optional) {
-            let (filter, mut anyone) = (row.role_filter(role), self.cast.seats()[role].taken);
-            for (suits, member) in suits[role * len..].iter_mut().zip(members) {
-                *suits = filter.passes(s, cx.bodies, live & member.present, member.tags, member.slot);
-                anyone = anyone | *suits;
-            }
+    fn find_suitors(&mut self, mut live: S::M, required: u32, optional: u32, picked: Option<S::I>) -> S::M {
+        let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
+        let Scratch { pool, suitors, .. } = &mut *self.scratch;
+        let (occupied, mut starved) = (pool.occupied(s), s.none());
+        let bunches = pool.bunch(s, cx, &askers.reach);
+        suitors.open(bunches, live);
+        for role in SetBits(required | optional) {
+            let anyone = suitors.find(s, cx, bunches, row, role) | self.cast.seats()[role].taken;
             if row.action.roles[role].required {
-                let occupied = pool.occupied(s);
                 self.refusals.keep(live & occupied, anyone, Refusal::TargetTags);
                 (live, starved) = (live & anyone, starved | (live & !anyone & !occupied));
             }
         }
-
         if !row.def.rules.is_empty() {
-            let mut anyone = [s.none(); MAX_ROLES];
-            for (k, member) in members.iter().enumerate() {
-                let mut wanted = s.none();
-                for role in roles(required | optional) {
-                    wanted = wanted | suits[role * len + k];
-                }
-                let allowed = allowed_by_rules(s, cx, self.askers, row, live & wanted, member.slot);
-                for role in roles(required | optional) {
-                    suits[role * len + k] = suits[role * len + k] & allowed;
-                    anyone[role] = anyone[role] | suits[role * len + k];
-                }
-            }
-            for role in roles(required) {
-                live = self.refusals.keep(live, anyone[role] | self.cast.seats()[role].taken, Refusal::CandidateRule);
+            suitors.open(bunches, live);
+            let anyone = suitors.veto(s, cx, askers, bunches, row, required | optional);
+            for role in SetBits(required) {
+                let anyone = s.mask(anyone[role]) | self.cast.seats()[role].taken;
+                live = self.refusals.keep(live, anyone, Refusal::CandidateRule);
             }
         }
-
-        self.refusals.blame_search(s, cx, pool, (&self.askers.reach, &self.askers.sieve), starved);
-        if row.picker.is_some() {
-            self.withdraw_seated(required | optional);
+        // Until now the picked body has counted as one of the pool.
+        if let Some(picked) = picked {
+            suitors.withdraw_slots(s, bunches, picked);
         }
+        self.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved);
         live
-    }
-
-    /// Stops the seated from suiting any of these roles.
-    #[inline(always)]
-    fn withdraw_seated(&mut self, from: u32) {
-        let Scratch { pool, suits, .. } = &mut *self.scratch;
-        for (k, member) in pool.members.iter().enumerate() {
-            let unseated = !self.cast.includes(member.slot);
-            for role in roles(from) {
-                let suits = &mut suits[role * pool.members.len() + k];
-                *suits = *suits & unseated;
-            }
-        }
     }
 
     /// Tries each of these roles once in every lane, scarcest first, and returns the lanes that are still live.
     #[inline(always)]
     fn seat_roles(&mut self, mut live: S::M, to_fill: u32, required: bool) -> S::M {
-        let (s, cx) = (self.s, self.cx);
+        let s = self.s;
         vectorized!(s, {
-            let later = if required { self.empty_roles(live, false) } else { 0 };
             let mut waiting = [s.none(); MAX_ROLES];
-            for role in roles(to_fill) {
+            for role in SetBits(to_fill) {
                 waiting[role] = !self.cast.seats()[role].taken;
             }
             let mut left = to_fill;
             while left != 0 && live.any() {
                 let scarcest = self.scarcest(left, &waiting);
-                for role in roles(left) {
+                for role in SetBits(left) {
                     let lanes = live & waiting[role] & scarcest.eq(s.int(role as i32));
                     if lanes.any() {
                         waiting[role] = waiting[role] & !lanes;
-                        let nearest = self.nearest(role, lanes);
-                        let found = lanes & nearest.found(s);
-                        self.cast.seat(cx.bodies, role, found, nearest.slot);
+                        let seated = self.seat_nearest(role, lanes, required);
                         if required {
-                            live = self.refusals.keep(live, found | !lanes, Refusal::MissingRoles);
-                        } else {
-                            self.unseat_unless_placed(role, found);
+                            live = self.refusals.keep(live, seated | !lanes, Refusal::MissingRoles);
                         }
                     }
                 }
-                for role in roles(left) {
+                for role in SetBits(left) {
                     left ^= u32::from(!(live & waiting[role]).any()) << role;
-                }
-                if left | later != 0 {
-                    self.withdraw_seated(left | later);
                 }
             }
             live
@@ -217,77 +178,31 @@ impl<S: Lanes> Casting<'_, '_, S> {
             return scarcest;
         }
         let mut fewest = s.int(i32::MAX);
-        for role in roles(among) {
-            let mut count = s.int(0);
-            for suits in self.scratch.suiting(role).1 {
-                count = suits.select_int(count + s.int(1), count);
-            }
+        for role in SetBits(among) {
+            let count = self.scratch.suitors.count(s, self.scratch.pool.bunches(), role);
             let scarcer = waiting[role] & count.lt(fewest);
             (fewest, scarcest) = (scarcer.select_int(count, fewest), scarcer.select_int(s.int(role as i32), scarcest));
         }
         scarcest
     }
 
+    /// Returns the lanes in which the role is now taken. An optional role is left empty where it would refuse the row.
     #[inline(always)]
-    fn nearest(&mut self, role: usize, lanes: S::M) -> Nearest<S> {
-        let (s, bodies, cast) = (self.s, self.cx.bodies, &mut *self.cast);
-        let (members, suits) = self.scratch.suiting(role);
-        let mut nearest = Nearest::nobody(s);
-        if cast.moves_anchor(role) {
-            cast.set_taken(role, lanes, true);
-            let shape = cast.shape();
-            for (member, &suits) in members.iter().zip(suits) {
-                if (lanes & suits).any() {
-                    cast.seat_at(bodies, role, lanes, member.slot, member.feet);
-                    nearest.offer(s, bodies, lanes & suits, cast.worst_miss(&cast.anchor(&shape)), member.slot);
-                }
-            }
-            cast.set_taken(role, lanes, false);
-        } else {
-            let spot = cast.slot_position(&cast.anchor(&cast.shape()), role);
-            for (member, &suits) in members.iter().zip(suits) {
-                nearest.offer(s, bodies, lanes & suits, member.feet.distance_squared(spot), member.slot);
-            }
-        }
-        nearest
-    }
-
-    /// An optional role never refuses a row: where it would, it is left empty.
-    #[inline(always)]
-    fn unseat_unless_placed(&mut self, role: usize, lanes: S::M) {
+    fn seat_nearest(&mut self, role: usize, lanes: S::M, required: bool) -> S::M {
         let (s, cx) = (self.s, self.cx);
-        let placed = place(s, cx, self.row, self.cast, lanes, &mut Refusals::new(s));
-        let kept = placed.lanes & !blocked(s, cx, &mut self.scratch.chunks, self.cast, &placed, role, drop);
-        self.cast.set_taken(role, lanes & !kept, false);
+        let Scratch { pool, suitors, chunks, .. } = &mut *self.scratch;
+        let nearest = suitors.nearest(s, cx, pool.bunches(), self.cast, role, lanes);
+        let (mut seated, slots) = nearest.slots(s, pool.bunches());
+        self.cast.seat(cx.bodies, role, seated, slots);
+        if !required {
+            let placed = place(s, cx, self.row, self.cast, seated, &mut Refusals::new(s));
+            let kept = placed.lanes & !blocked(s, cx, chunks, self.cast, &placed, role, drop);
+            self.cast.set_taken(role, seated & !kept, false);
+            seated = kept;
+        }
+        if self.cast.seats().len() > 2 {
+            seated.each().filter_map(|asker| nearest.spot(asker)).for_each(|spot| suitors.withdraw::<S>(spot));
+        }
+        seated
     }
-}
-
-impl<S: Lanes> Scratch<S> {
-    #[inline(always)]
-    fn suiting(&self, role: usize) -> (&[Member<S>], &[S::M]) {
-        let members = &self.pool.members[..];
-        (members, &self.suits[role * members.len()..][..members.len()])
-    }
-}
-
-/// The lanes of `among` in which no rule of the row vetoes the body.
-#[inline(always)]
-pub(crate) fn allowed_by_rules<S: Lanes>(
-    s: S,
-    cx: &Context,
-    askers: &Askers<S>,
-    row: &Row,
-    mut among: S::M,
-    slots: S::I,
-) -> S::M {
-    for rule in cx.rules(row) {
-        let body = |lane: usize| cx.bodies.at(slots.lanes()[lane] as usize);
-        among = lanes_where(s, among, |lane| rule.allows_candidate(cx.bodies.at(askers.slot(lane)), body(lane)));
-    }
-    among
-}
-
-#[inline(always)]
-fn roles(bits: u32) -> impl Iterator<Item = usize> {
-    crate::simd::SetBits(bits)
 }

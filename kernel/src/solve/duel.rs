@@ -6,12 +6,11 @@
 
 use super::formation::centimetres;
 use super::huddle::Huddle;
-use super::nearest::Nearest;
-use super::pool::Pool;
+use super::pool::Member;
 use super::{Askers, Context};
 use crate::geometry::{Vec2, Vec3};
 use crate::library::{DUELS_PER_SWEEP, Duels, Filter};
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
 
 /// One body in each lane. A duel's slot is at the asker's height, so the height's share of the miss is known early.
 #[derive(Clone, Copy)]
@@ -57,9 +56,9 @@ impl<S: Lanes> Default for Victims<S> {
 impl<S: Lanes> Victims<S> {
     /// Lists the suited among each asker's own pool.
     #[inline(always)]
-    pub fn list_pool(&mut self, s: S, cx: &Context, pool: &Pool<S>, filter: &Filter, open: S::M) {
-        let (list, mut len) = (self.room(s, pool.members.len()), 0);
-        for member in &pool.members {
+    pub fn list_members(&mut self, s: S, cx: &Context, members: &[Member<S>], filter: &Filter, open: S::M) {
+        let (list, mut len) = (self.room(s, members.len()), 0);
+        for member in members {
             let suits = filter.passes(s, cx.bodies, open & member.present, member.tags, member.slot);
             list[len] = Victim::new(s, suits, member.feet, member.slot);
             len += usize::from(suits.any());
@@ -78,32 +77,34 @@ impl<S: Lanes> Victims<S> {
         filter: &Filter,
         open: S::M,
     ) {
-        let is_plain = askers.reach.is_plain() && !huddle.needs_sifting;
-        let needs_sifting = huddle.needs_sifting;
-        let (ranks, columns) = (huddle.passing(s, cx, filter), cx.index.columns());
-        let (list, mut len) = (self.room(s, ranks.len()), 0);
-        if is_plain {
-            let reach = askers.reach.plain();
-            for &rank in ranks {
-                let body = columns.splat(s, rank as usize);
-                let feet = reach.feet(s, body.point);
-                let suits = reach.holds(open, feet);
-                list[len] = Victim::new(s, suits, feet, body.slots());
-                len += usize::from(suits.any());
-            }
-        } else {
-            for &rank in ranks {
-                let body = columns.splat(s, rank as usize);
-                let feet = askers.reach.feet(s, body.point);
-                let mut suits = askers.reach.holds(open, feet);
-                if needs_sifting {
-                    suits = askers.sieve.sift(s, cx.bodies, suits, &body).free;
+        vectorized!(s, {
+            let is_plain = askers.reach.is_plain() && !huddle.needs_sifting;
+            let needs_sifting = huddle.needs_sifting;
+            let (ranks, columns) = (huddle.passing(s, cx, filter), cx.index.columns());
+            let (list, mut len) = (self.room(s, ranks.len()), 0);
+            if is_plain {
+                let reach = askers.reach.plain();
+                for &rank in ranks {
+                    let body = columns.splat(s, rank as usize);
+                    let feet = reach.feet(s, body.point);
+                    let suits = reach.holds(open, feet);
+                    list[len] = Victim::new(s, suits, feet, body.slots());
+                    len += usize::from(suits.any());
                 }
-                list[len] = Victim::new(s, suits, feet, body.slots());
-                len += usize::from(suits.any());
+            } else {
+                for &rank in ranks {
+                    let body = columns.splat(s, rank as usize);
+                    let feet = askers.reach.feet(s, body.point);
+                    let mut suits = askers.reach.holds(open, feet);
+                    if needs_sifting {
+                        suits = askers.sieve.sift(s, cx.bodies, suits, &body).free;
+                    }
+                    list[len] = Victim::new(s, suits, feet, body.slots());
+                    len += usize::from(suits.any());
+                }
             }
-        }
-        self.len = len;
+            self.len = len;
+        });
     }
 
     #[inline(always)]
@@ -157,15 +158,16 @@ impl<S: Lanes> Victims<S> {
             least = is_nearest.select_int(least.min(victim.slot), least);
             last = is_nearest.select_int(last.max(victim.slot), last);
         }
-        if !(lanes & least.lt(last)).any() {
-            return last;
+        // Where two bodies are exactly as near, ids decide.
+        for lane in (lanes & least.lt(last)).each() {
+            let mut lowest = u32::MAX;
+            for victim in victims {
+                let slot = victim.slot.lanes()[lane];
+                if victim.miss(swept.spot).eq(swept.miss).has(lane) && cx.bodies.ids[slot as usize] <= lowest {
+                    (lowest, last) = (cx.bodies.ids[slot as usize], s.mask(1 << lane).select_int(s.int(slot), last));
+                }
+            }
         }
-        // Two bodies are exactly as near, so ids decide.
-        let mut nearest = Nearest::nobody(s);
-        for victim in victims {
-            let miss = victim.miss(swept.spot);
-            nearest.offer(s, cx.bodies, lanes & miss.eq(swept.miss), miss, victim.slot);
-        }
-        nearest.slot
+        last
     }
 }

@@ -1,5 +1,6 @@
 //! Where a cast's anchor and slots are.
 
+use super::pool::Bunch;
 use crate::bodies::Bodies;
 use crate::defs::MAX_ROLES;
 use crate::frame::STEPS_PER_CM;
@@ -66,6 +67,15 @@ pub(crate) struct Shape<S: Lanes> {
     bearing: Vec2<S>,
 }
 
+impl<S: Lanes> Shape<S> {
+    /// One lane's shape in every lane.
+    #[inline(always)]
+    pub fn lane(&self, s: S, lane: usize) -> Self {
+        let (count, share) = (s.float(self.count.lanes()[lane]), s.float(self.share.lanes()[lane]));
+        Self { count, share, bearing: self.bearing.splat_lane(s, lane) }
+    }
+}
+
 /// Room for the seats of any action.
 #[inline(always)]
 pub(crate) fn seats<S: Lanes>(s: S) -> [Seat<S>; MAX_ROLES] {
@@ -117,21 +127,40 @@ impl<'a, S: Lanes> Formation<'a, S> {
     #[inline(always)]
     pub fn seat(&mut self, bodies: &Bodies, role: usize, lanes: S::M, slot: S::I) {
         let [x, y, z, _] = self.s.gather(&bodies.places, slot);
-        self.seat_at(bodies, role, lanes, slot, self.origin.to(self.s, Point([x, y, z])));
-    }
-
-    /// Seats a body whose feet are known, in these lanes.
-    #[inline(always)]
-    pub fn seat_at(&mut self, bodies: &Bodies, role: usize, lanes: S::M, slot: S::I, feet: Vec3<S>) {
         let seat = &mut self.seats[role];
         *seat = Seat {
             taken: seat.taken | lanes,
             slot: lanes.select_int(slot, seat.slot),
-            feet: Vec3::select(lanes, feet, seat.feet),
+            feet: Vec3::select(lanes, self.origin.to(self.s, Point([x, y, z])), seat.feet),
         };
         if self.stands_on_anchor(role) {
             self.anchor_facing = Vec2::select(lanes, facings(self.s, bodies, slot), self.anchor_facing);
         }
+    }
+
+    /// One asker's cast in every lane, with another body of its bunch on trial in each. It is good only for measuring.
+    ///
+    /// The role must be one that [moves the anchor](Self::moves_anchor), and be marked taken.
+    #[inline(always)]
+    pub fn trial<'t>(
+        &'t self,
+        bodies: &Bodies,
+        role: usize,
+        bunch: &Bunch<S>,
+        seats: &'t mut [Seat<S>; MAX_ROLES],
+    ) -> Formation<'t, S> {
+        let (s, lane, seats) = (self.s, bunch.asker, &mut seats[..self.seats.len()]);
+        for (copy, seat) in seats.iter_mut().zip(self.seats()) {
+            copy.taken = s.mask(u32::from(seat.taken.has(lane)).wrapping_neg());
+            copy.feet = seat.feet.splat_lane(s, lane);
+        }
+        seats[role].feet = bunch.feet;
+        let anchor_facing = match self.stands_on_anchor(role) {
+            true => facings(s, bodies, bunch.slots),
+            false => self.anchor_facing.splat_lane(s, lane),
+        };
+        let asker_facing = self.asker_facing.splat_lane(s, lane);
+        Formation { asker_facing, given: None, anchor_facing, seats, ..*self }
     }
 
     /// Marks a role taken or empty in these lanes, leaving whoever was last in it.
@@ -139,16 +168,6 @@ impl<'a, S: Lanes> Formation<'a, S> {
     pub fn set_taken(&mut self, role: usize, lanes: S::M, taken: bool) {
         let seat = &mut self.seats[role];
         seat.taken = if taken { seat.taken | lanes } else { seat.taken & !lanes };
-    }
-
-    /// The lanes whose cast holds the body in `slot`.
-    #[inline(always)]
-    pub fn includes(&self, slot: S::I) -> S::M {
-        let mut included = self.s.none();
-        for seat in self.seats() {
-            included = included | (seat.taken & seat.slot.eq(slot));
-        }
-        included
     }
 
     /// Whether seating a body in this role can move the anchor.

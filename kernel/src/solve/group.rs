@@ -81,7 +81,7 @@ impl<S: Lanes> Solver<S> {
             let mut group = Group { s, cx, askers, huddles, open, refusals, starved: s.none() };
             let mut picks =
                 Picks { lanes: s.none(), row: s.int(0), fit: s.float(0.0), cast: [s.int(NOBODY); MAX_ROLES] };
-            self.casting.pool.searched = 0;
+            self.casting.pool.reset();
 
             for tier in &plan.tiers {
                 if !group.open.any() {
@@ -147,10 +147,8 @@ impl<S: Lanes> Solver<S> {
             return self.victims.list_huddle(s, cx, askers, &mut self.huddle, &duels.victim_filter, lanes);
         }
         let pool = &mut self.casting.pool;
-        if pool.searched == 0 {
-            pool.fill(s, cx, &askers.reach, &askers.sieve, open);
-        }
-        self.victims.list_pool(s, cx, pool, &duels.victim_filter, lanes);
+        pool.cover(s, cx, &askers.reach, &askers.sieve, lanes, open);
+        self.victims.list_members(s, cx, pool.transpose(s, cx, &askers.reach), &duels.victim_filter, lanes);
     }
 
     #[inline(always)]
@@ -194,7 +192,7 @@ impl<S: Lanes> Solver<S> {
     fn explain_starvation(&mut self, group: &mut Group<S>) {
         let Group { s, cx, askers, .. } = *group;
         let (pool, starved) = (&mut self.casting.pool, group.open & group.starved);
-        let occupied = if pool.searched == 0 { s.none() } else { pool.occupied(s) };
+        let occupied = pool.occupied(s);
         group.refusals.keep(starved & occupied, s.none(), Refusal::TargetTags);
         group.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved & !occupied);
     }

@@ -2,23 +2,26 @@
 
 use super::search::Sieve;
 use super::{Askers, Context};
-use crate::buffer::{Paged, room};
-use crate::index::Chunks;
+use crate::buffer::Paged;
+use crate::geometry::Vec2;
+use crate::index::{Chunks, widened};
 use crate::library::Filter;
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
 
 /// A group that covers more than this many times one asker's ground is not even counted.
 const WIDEST_HUDDLE: f32 = 32.0;
 
-/// The bodies near a group, by their ranks in the index.
+/// The bodies near a group.
 #[derive(Default)]
 pub(crate) struct Huddle {
     chunks: Chunks,
-    /// For each chunk, a bit for each body that the group's common sieve keeps.
-    kept: Vec<u32>,
+    /// Each body's rank in the index, and its first tag word.
+    ranks: Paged,
+    tags: Paged,
+    len: usize,
     /// Whether the askers' sieves differ, so that nobody has been sifted out yet.
     pub needs_sifting: bool,
-    ranks: Paged,
+    passing: Paged,
 }
 
 impl Huddle {
@@ -28,38 +31,72 @@ impl Huddle {
         let blocks = askers.reach.blocks(s, &cx.index.grid);
         let block = blocks.union(s);
         let widening = block.cells(s).lanes()[0] / blocks.cells(s).lanes()[0];
-        if widening > WIDEST_HUDDLE {
+        if widening > WIDEST_HUDDLE || cx.index.grid.is_one_cell() {
             return false;
         }
-        let population = self.chunks.list_one(s, cx.index, &block) as f32;
-        // Measured, in units of the time that one body of a huddle takes.
-        let cost_apart = askers.active.count() as f32 * (8.0 + population / widening * (2.0 / S::COUNT as f32));
-        if population > cost_apart {
-            return false;
-        }
+        vectorized!(s, {
+            let population = self.chunks.list_one(s, cx.index, &block);
+            // Measured, in units of the time that one body of a huddle takes.
+            let cost_apart =
+                askers.active.count() as f32 * (10.0 + population as f32 / widening * (3.0 / S::COUNT as f32));
+            if population as f32 > cost_apart {
+                return false;
+            }
 
-        let (sieve, columns) = (Sieve::lane(&askers.sieve, s, 0), cx.index.columns());
-        self.needs_sifting = !askers.sieve.is_common(s);
-        let kept = room(&mut self.kept, self.chunks.len());
-        for (chunk, kept) in self.chunks.iter().zip(kept) {
-            let sifted =
-                Sieve { sparing: 0, ..sieve }.sift(s, cx.bodies, chunk.in_use(s), &columns.load(s, chunk.rank()));
-            *kept = if self.needs_sifting { chunk.in_use(s) } else { sifted.free }.bits();
-        }
-        true
+            let (sieve, patch) = (Sieve { sparing: 0, ..askers.sieve.lane(s, 0) }, Patch::around(s, askers));
+            let needs_sifting = !askers.sieve.is_common(s);
+            let (ranks, tags) = (self.ranks.room(population), self.tags.room(population));
+            let (columns, mut len) = (cx.index.columns(), 0);
+            for chunk in self.chunks.iter() {
+                let body = columns.load(s, chunk.rank());
+                let near = chunk.in_use(s) & patch.reaches(body.point.ground());
+                let kept = if needs_sifting { near } else { sieve.sift(s, cx.bodies, near, &body).free };
+                (s.iota() + s.int(chunk.rank() as i32)).compress(kept).store(&mut ranks[len..]);
+                body.tags.compress(kept).store(&mut tags[len..]);
+                len += kept.count();
+            }
+            (self.len, self.needs_sifting) = (len, needs_sifting);
+            true
+        })
     }
 
     /// The ranks of those who pass a filter.
     #[inline(always)]
     pub fn passing<S: Lanes>(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
-        let (ranks, columns) = (self.ranks.room(self.chunks.len() * S::COUNT), cx.index.columns());
-        let mut count = 0;
-        for (chunk, &kept) in self.chunks.iter().zip(&self.kept) {
-            let body = columns.load(s, chunk.rank());
-            let passing = filter.passes(s, cx.bodies, s.mask(kept), body.tags, body.slots());
-            (s.iota() + s.int(chunk.rank() as i32)).compress(passing).store(&mut ranks[count..]);
-            count += passing.count();
+        let (passing, mut count) = (self.passing.room(self.len), 0);
+        let bodies = self.ranks.values().chunks_exact(S::COUNT).zip(self.tags.values().chunks_exact(S::COUNT));
+        for (first, (ranks, tags)) in (0..self.len).step_by(S::COUNT).zip(bodies) {
+            let passes = filter
+                .passes_by(s, cx.bodies, s.first(self.len - first), s.load(tags), |lane| cx.index.slot(ranks[lane]));
+            s.load(ranks).compress(passes).store(&mut passing[count..]);
+            count += passes.count();
         }
-        &ranks[..count]
+        &passing[..count]
+    }
+}
+
+/// The rectangle that the askers stand in, and a radius about it that covers all their searches.
+struct Patch<S: Lanes> {
+    low: Vec2<S>,
+    high: Vec2<S>,
+    radius_squared: S::F,
+}
+
+impl<S: Lanes> Patch<S> {
+    #[inline(always)]
+    fn around(s: S, askers: &Askers<S>) -> Self {
+        let [x, y, _] = askers.reach.origin.0;
+        let radius = widened(s, s.float(-(-askers.reach.radius).smallest()));
+        Self {
+            low: Vec2::splat(s, [x.smallest() as f32, y.smallest() as f32]),
+            high: Vec2::splat(s, [x.largest() as f32, y.largest() as f32]),
+            radius_squared: radius * radius,
+        }
+    }
+
+    #[inline(always)]
+    fn reaches(&self, point: Vec2<S>) -> S::M {
+        let nearest = Vec2 { x: point.x.max(self.low.x).min(self.high.x), y: point.y.max(self.low.y).min(self.high.y) };
+        (point - nearest).length_squared().le(self.radius_squared)
     }
 }

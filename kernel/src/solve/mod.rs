@@ -15,6 +15,7 @@ pub(crate) mod placement;
 pub(crate) mod pool;
 pub(crate) mod ranking;
 pub(crate) mod search;
+mod suitors;
 pub(crate) mod verdict;
 
 pub(crate) use askers::Askers;
@@ -50,6 +51,11 @@ pub(crate) struct Job {
 }
 
 impl Context<'_> {
+    /// Whether no rule of the row vetoes a body. Both are given by slot.
+    pub fn allows_candidate(&self, row: &Row, asker: usize, body: usize) -> bool {
+        self.rules(row).all(|rule| rule.allows_candidate(self.bodies.at(asker), self.bodies.at(body)))
+    }
+
     /// A row's rules. That the call brings them all was checked with the request.
     #[inline(always)]
     pub fn rules(&self, row: &Row) -> impl Iterator<Item = &dyn RowRule> {

@@ -1,36 +1,77 @@
-//! The body with the least measure, and then the lowest id.
+//! The body with the least measure, and then the lowest id, for each asker.
 
+use super::pool::Bunch;
 use crate::bodies::Bodies;
-use crate::simd::{Floats, Ints, Lanes, Mask, lanes_where};
+use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask};
 
-#[derive(Clone, Copy)]
-pub(crate) struct Nearest<S: Lanes> {
-    /// Infinite until a body is offered.
-    pub measure: S::F,
-    pub slot: S::I,
+/// A body of a pool: its bunch, times the vector's width, plus its lane in that bunch.
+pub(crate) type Spot = u32;
+
+pub(crate) struct Nearest {
+    /// A measure's bits above a [`Spot`]. Measures are never negative, so their bits order as they do.
+    best: [u64; MAX_LANES],
 }
 
-impl<S: Lanes> Nearest<S> {
+const NOBODY: u32 = f32::INFINITY.to_bits();
+
+impl Nearest {
     #[inline(always)]
-    pub fn nobody(s: S) -> Self {
-        Self { measure: s.float(f32::INFINITY), slot: s.int(0) }
+    pub fn nobody() -> Self {
+        Self { best: [u64::from(NOBODY) << 32; MAX_LANES] }
     }
 
+    /// Offers some bodies of a bunch, at least one, each with a finite measure.
     #[inline(always)]
-    pub fn found(&self, s: S) -> S::M {
-        self.measure.lt(s.float(f32::INFINITY))
-    }
-
-    /// Offers a body in each lane of `among`, with a finite measure.
-    #[inline(always)]
-    pub fn offer(&mut self, s: S, bodies: &Bodies, among: S::M, measure: S::F, slot: S::I) {
-        let mut wins = among & measure.lt(self.measure);
-        let level = among & measure.eq(self.measure);
-        if level.any() {
-            let (offered, held) = (slot, self.slot);
-            let id = |slots: &S::I, lane: usize| bodies.ids[slots.lanes()[lane] as usize];
-            wins = wins | lanes_where(s, level, |lane| id(&offered, lane) < id(&held, lane));
+    pub fn offer<S: Lanes>(
+        &mut self,
+        s: S,
+        bodies: &Bodies,
+        bunches: &[Bunch<S>],
+        bunch: usize,
+        among: S::M,
+        measures: S::F,
+    ) {
+        let measures = among.select(measures, s.float(f32::INFINITY));
+        let least = measures.smallest();
+        let level = measures.eq(s.float(least)).bits();
+        let best = &mut self.best[bunches[bunch].asker % MAX_LANES];
+        let entry = |lane: u32| u64::from(least.to_bits()) << 32 | ((bunch * S::COUNT) as u64 + u64::from(lane));
+        if level.is_power_of_two() && (*best >> 32) as u32 != least.to_bits() {
+            *best = entry(level.trailing_zeros()).min(*best);
+        } else {
+            break_tie(bodies, bunches, best, entry(0), level);
         }
-        *self = Self { measure: wins.select(measure, self.measure), slot: wins.select_int(slot, self.slot) };
     }
+
+    /// Where an asker's nearest body is, if it has one.
+    #[inline(always)]
+    pub fn spot(&self, asker: usize) -> Option<Spot> {
+        ((self.best[asker] >> 32) as u32 != NOBODY).then_some(self.best[asker] as Spot)
+    }
+
+    /// The askers that have one, and its slot.
+    #[inline(always)]
+    pub fn slots<S: Lanes>(&self, s: S, bunches: &[Bunch<S>]) -> (S::M, S::I) {
+        let (mut found, mut slots) = (0, s.int(0));
+        if !bunches.is_empty() {
+            for (asker, slot) in slots.lanes_mut().iter_mut().enumerate() {
+                found |= u32::from(self.spot(asker).is_some()) << asker;
+                *slot = slot_at(bunches, self.best[asker] as Spot);
+            }
+        }
+        (s.mask(found), slots)
+    }
+}
+
+#[inline(always)]
+fn slot_at<S: Lanes>(bunches: &[Bunch<S>], spot: Spot) -> i32 {
+    bunches[spot as usize / S::COUNT].slots.lanes()[spot as usize % S::COUNT]
+}
+
+#[cold]
+#[inline(never)]
+fn break_tie<S: Lanes>(bodies: &Bodies, bunches: &[Bunch<S>], best: &mut u64, first_entry: u64, lanes: u32) {
+    let order = |entry: &u64| (entry >> 32, bodies.ids[slot_at(bunches, *entry as Spot) as usize]);
+    let offered = crate::simd::SetBits(lanes).map(|lane| first_entry + lane as u64);
+    *best = offered.chain([*best]).min_by_key(order).unwrap_or(*best);
 }

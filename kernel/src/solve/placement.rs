@@ -7,7 +7,7 @@ use crate::answer::{Cast, Refusal};
 use crate::bodies::Bodies;
 use crate::defs::MAX_ROLES;
 use crate::frame::{STEPS_PER_CM, displaced};
-use crate::geometry::{Arc, Point, Vec3};
+use crate::geometry::{Arc, Point};
 use crate::hooks::CastRef;
 use crate::index::Chunks;
 use crate::library::{Row, RowRef};
@@ -123,7 +123,7 @@ pub(crate) fn blocked<S: Lanes>(
         for chunk in chunks.iter() {
             let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
             let feet = Point::splat(s, cast.origin().lane(lane)).to(s, body.point);
-            let (gaps, slots) = (feet.distance_squared(Vec3::splat(s, spots.lane(lane))), body.slots());
+            let (gaps, slots) = (feet.distance_squared(spots.splat_lane(s, lane)), body.slots());
             let widest = s.float(widest.lanes()[lane]);
             let mut near = chunk.in_use(s) & body.is_sound(s) & gaps.lt(widest * widest);
             for member in members {

@@ -1,7 +1,8 @@
-//! Each asker's own search, turned on its side so that the rules can run across askers.
+//! Each asker's own search.
 //!
-//! The scan runs across bodies, one asker at a time, and lists slots. Member `k` of the pool is then every asker's
-//! `k`-th body, each in its asker's lane.
+//! The scan runs across bodies, one asker at a time, and lists slots. The lists can then be read in two ways: as
+//! [members](Member), across askers, which suits many rows that ask the same simple thing; or as [bunches](Bunch),
+//! across bodies, which wastes nothing when only some askers get far or their pools differ in size.
 
 use super::Context;
 use super::search::{Reach, Sieve, Sifted};
@@ -11,7 +12,7 @@ use crate::geometry::{Point, Vec3};
 use crate::index::{Chunks, Scanned};
 use crate::simd::{Ints, Lanes, MAX_LANES, Mask, vectorized};
 
-/// One body in each lane, as that lane's asker sees it.
+/// Every asker's `k`-th body, each in its asker's lane.
 #[derive(Clone, Copy)]
 pub(crate) struct Member<S: Lanes> {
     pub feet: Vec3<S>,
@@ -22,32 +23,65 @@ pub(crate) struct Member<S: Lanes> {
     pub present: S::M,
 }
 
+/// Up to a vector of one asker's bodies.
+#[derive(Clone, Copy)]
+pub(crate) struct Bunch<S: Lanes> {
+    pub feet: Vec3<S>,
+    /// The first tag word.
+    pub tags: S::I,
+    pub slots: S::I,
+    pub present: S::M,
+    /// The asker's lane.
+    pub asker: usize,
+}
+
 pub(crate) struct Pool<S: Lanes> {
     /// The lanes that have searched.
-    pub searched: u32,
+    searched: u32,
     chunks: Chunks,
-    /// Every lane's list, at even intervals.
+    /// Every lane's list, `interval` apart.
     slots: Paged,
-    pub members: Vec<Member<S>>,
+    interval: usize,
+    counts: [i32; MAX_LANES],
+    /// Each is empty until it is first read.
+    members: Vec<Member<S>>,
+    bunches: Vec<Bunch<S>>,
 }
 
 impl<S: Lanes> Default for Pool<S> {
     fn default() -> Self {
-        let (chunks, slots, members) = Default::default();
-        Self { searched: 0, chunks, slots, members }
+        let (searched, chunks, slots, interval, counts, members, bunches) = Default::default();
+        Self { searched, chunks, slots, interval, counts, members, bunches }
     }
 }
 
 impl<S: Lanes> Pool<S> {
+    /// Forgets the last group's search.
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        (self.searched, self.counts) = Default::default();
+        self.members.clear();
+        self.bunches.clear();
+    }
+
+    /// Makes sure that `needed` have searched. If that takes a search, all of `open` do, as later rows may want it.
+    #[inline(always)]
+    pub fn cover(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, needed: S::M, open: S::M) {
+        if needed.bits() & !self.searched != 0 {
+            self.search(s, cx, reach, sieve, open);
+        }
+    }
+
     /// Searches for these lanes, and leaves the others with nobody.
     #[inline(always)]
-    pub fn fill(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
+    pub fn search(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
+        self.reset();
         self.searched = lanes.bits();
         vectorized!(s, {
             let populations = self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
-            let interval = populations.largest() as usize + S::COUNT;
-            let slots = self.slots.room(interval * S::COUNT);
-            let starts = s.iota() * s.int(interval as i32);
+            self.interval = populations.largest() as usize + S::COUNT;
+            let slots = self.slots.room(self.interval * S::COUNT);
+            let starts = s.iota() * s.int(self.interval as i32);
             let mut ends = starts;
             scan(
                 s,
@@ -61,37 +95,70 @@ impl<S: Lanes> Pool<S> {
                     *end += sifted.free.count() as i32;
                 },
             );
-
-            // A lane past the end of its list reads on into stale slots, and is marked absent.
-            let (counts, places) = (ends - starts, &cx.bodies.places[..]);
-            let longest = counts.largest() as usize;
-            self.members.clear();
-            for first in (0..longest).step_by(4) {
-                let four = s.transpose(
-                    #[inline(always)]
-                    |lane| slots[lane * interval + first..].first_chunk().expect("each list is padded"),
-                );
-                for (k, &slot) in (first..longest).zip(&four) {
-                    let present = s.int(k as i32).lt(counts);
-                    let slot = present.select_int(slot, s.int(0));
-                    let [x, y, z, tags] = s.gather(places, slot);
-                    self.members.push(Member { feet: reach.feet(s, Point([x, y, z])), tags, slot, present });
-                }
-            }
+            (ends - starts).store(&mut self.counts);
         });
     }
 
     /// The lanes that found anybody.
     #[inline(always)]
     pub fn occupied(&self, s: S) -> S::M {
-        match self.members.first() {
-            Some(first) => first.present,
-            None => s.none(),
+        s.int(0).lt(s.load(&self.counts))
+    }
+
+    /// `reach` must be that of the search.
+    #[inline(always)]
+    pub fn transpose(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Member<S>] {
+        let (counts, members) = (s.load(&self.counts), &mut self.members);
+        let (slots, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
+        if members.is_empty() {
+            vectorized!(s, {
+                let longest = counts.largest() as usize;
+                for first in (0..longest).step_by(4) {
+                    // A lane past the end of its list reads on into stale slots, and is marked absent.
+                    let four = s.transpose(
+                        #[inline(always)]
+                        |lane| slots[lane * interval + first..].first_chunk().expect("each list is padded"),
+                    );
+                    for (k, &slot) in (first..longest).zip(&four) {
+                        let present = s.int(k as i32).lt(counts);
+                        let [x, y, z, tags] = s.gather(places, present.select_int(slot, s.int(0)));
+                        members.push(Member { feet: reach.feet(s, Point([x, y, z])), tags, slot, present });
+                    }
+                }
+            });
         }
+        &self.members
+    }
+
+    /// `reach` must be that of the search.
+    #[inline(always)]
+    pub fn bunch(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Bunch<S>] {
+        let (counts, bunches) = (&self.counts, &mut self.bunches);
+        let (lists, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
+        if bunches.is_empty() {
+            vectorized!(s, {
+                for first in (0..s.load(counts).largest()).step_by(S::COUNT) {
+                    for asker in s.int(first).lt(s.load(counts)).each() {
+                        let present = s.first((counts[asker] - first) as usize);
+                        let slots = present.select_int(s.load(&lists[asker * interval + first as usize..]), s.int(0));
+                        let [x, y, z, tags] = s.gather(places, slots);
+                        let feet = reach.lane(s, asker).feet(s, Point([x, y, z]));
+                        bunches.push(Bunch { feet, tags, slots, present, asker });
+                    }
+                }
+            });
+        }
+        &self.bunches
+    }
+
+    /// What [`bunch`](Self::bunch) gave.
+    #[inline(always)]
+    pub fn bunches(&self) -> &[Bunch<S>] {
+        &self.bunches
     }
 
     /// Each of these lanes' [`Refusal`] should nobody suit: the filter that removed its last body, or else the tags.
-    /// It searches again, and leaves the members as they are.
+    /// It searches again, and leaves the lists as they are.
     #[inline(always)]
     pub fn lack(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) -> S::I {
         vectorized!(s, {

@@ -46,7 +46,7 @@ impl<S: Lanes> Reach<S> {
         };
         Self {
             origin: Point::splat(s, self.origin.lane(lane)),
-            facing: Vec2::splat(s, self.facing.lane(lane)),
+            facing: self.facing.splat_lane(s, lane),
             radius: s.float(self.radius.lanes()[lane]),
             arc,
             is_vast: self.is_vast,
