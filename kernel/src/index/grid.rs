@@ -33,12 +33,16 @@ pub(crate) struct Grid {
     usual_gap: i32,
     /// The crowd's area in square strip heights, or 0 if the table wraps and so says nothing about it.
     area: f32,
+    /// Twice the crowd's middle column.
+    mirror: i32,
 }
 
 /// An order of askers in which neighbours on one side follow one another, and fill squarish patches of ground.
+///
+/// It runs along rows of a few strips, in alternate directions, so that the end of one row is beside the start of the next.
 pub(crate) struct Tiles {
     grid: Grid,
-    /// A row of tiles is two to the power of this many strips tall.
+    /// A row is two to the power of this many strips tall.
     strips_shift: u32,
     /// A tile is two to the power of this many columns wide.
     columns_shift: u32,
@@ -46,21 +50,22 @@ pub(crate) struct Tiles {
 
 impl Tiles {
     pub fn count(&self) -> usize {
-        (self.last_cell() as usize >> self.columns_shift) + 1
+        2 * self.per_side() as usize
     }
 
-    /// The tile of each stored position. The askers of `side` have rows of their own.
+    /// The tile of each stored position. The askers of `side` have tiles of their own.
     #[inline(always)]
     pub fn of<S: Lanes>(&self, s: S, x: S::I, y: S::I, side: S::M) -> S::I {
         let row = line(s, y.to_float(), self.grid.strips_per_step).shift_right(self.strips_shift);
-        let row = row + row + side.select_int(s.int(1), s.int(0));
-        let cell = row * s.int(self.grid.pitch) + line(s, x.to_float(), self.grid.columns_per_step);
-        (cell & s.int(self.last_cell())).shift_right(self.columns_shift)
+        let column = line(s, x.to_float(), self.grid.columns_per_step);
+        let column = (row & s.int(1)).eq(s.int(0)).select_int(column, s.int(self.grid.mirror) - column);
+        let tile = (row * s.int(self.grid.pitch) + column).shift_right(self.columns_shift) & s.int(self.per_side() - 1);
+        side.select_int(tile + s.int(self.per_side()), tile)
     }
 
     #[inline(always)]
-    fn last_cell(&self) -> i32 {
-        (2 * self.grid.last_cell + 1) >> self.strips_shift
+    fn per_side(&self) -> i32 {
+        (self.grid.last_cell >> self.strips_shift >> self.columns_shift) + 1
     }
 }
 
@@ -144,7 +149,7 @@ impl Grid {
     pub fn fit(bodies: &Bodies, radius: f32) -> Self {
         let radius = radius.clamp(LEAST_RADIUS, BIAS);
         let height = radius * 1.001 + 1.5 * SLACK;
-        let [width, depth] = sampled_extent(bodies);
+        let (middle, [width, depth]) = sampled_extent(bodies);
         let most_cells = (bodies.len() * MOST_CELLS_PER_BODY).max(FEWEST_CELLS);
         let strips = (depth / height) as usize + 4;
 
@@ -166,6 +171,7 @@ impl Grid {
             pitch: pitch as i32,
             last_cell: cells as i32 - 1,
             usual_gap: 0,
+            mirror: (2.0 * (middle + BIAS) * split as f32 / height) as i32,
             area: if fitted.is_some() { (width / height) * (depth / height) } else { 0.0 },
         };
         grid.usual_gap = grid.gap(USUAL_STRIPS);
@@ -257,13 +263,14 @@ fn line<S: Lanes>(s: S, coordinate: S::F, per_step: f32) -> S::I {
     ((coordinate + s.float(BIAS)).max(s.float(0.0)).min(s.float(2.0 * BIAS)) * s.float(per_step)).truncate()
 }
 
-/// The width and depth of the crowd, with a margin for the bodies that the sample misses.
-fn sampled_extent(bodies: &Bodies) -> [f32; 2] {
+/// The X of the crowd's middle, and its width and depth, with a margin for the bodies that the sample misses.
+fn sampled_extent(bodies: &Bodies) -> (f32, [f32; 2]) {
     let (mut low, mut high) = ([i32::MAX; 2], [i32::MIN; 2]);
     for place in bodies.places.iter().step_by(super::sample_stride(bodies.len(), 64)) {
         for axis in 0..2 {
             (low[axis], high[axis]) = (low[axis].min(place[axis]), high[axis].max(place[axis]));
         }
     }
-    [0, 1].map(|axis| (high[axis] as f32 - low[axis] as f32).max(0.0) * 1.08)
+    let size = [0, 1].map(|axis| (high[axis] as f32 - low[axis] as f32).max(0.0) * 1.08);
+    ((low[0] as f32 + high[0] as f32) / 2.0, size)
 }

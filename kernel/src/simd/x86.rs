@@ -22,7 +22,7 @@ macro_rules! backend {
             const COUNT: usize = $count;
             type F = fs::$floats<fs::$name>;
             type I = fs::$ints<fs::$name>;
-            type M = fs::$mask<fs::$name>;
+            type M = fs::$ints<fs::$name>;
 
             #[inline(never)]
             fn vectorize<R>(self, body: impl FnOnce() -> R) -> R {
@@ -32,7 +32,7 @@ macro_rules! backend {
             inline_methods! {
                 fn float(self, value: f32) -> Self::F = SimdBase::splat(self.0, value);
                 fn int(self, value: i32) -> Self::I = SimdBase::splat(self.0, value);
-                fn mask(self, bits: u32) -> Self::M = SimdMask::from_bitmask(self.0, bits.into());
+                fn mask(self, bits: u32) -> Self::M = fs::$mask::from_bitmask(self.0, bits.into()).to_vector();
                 fn load(self, values: &[i32]) -> Self::I = SimdBase::from_slice(self.0, &values[..$count]);
             }
 
@@ -53,9 +53,9 @@ macro_rules! backend {
                 fn abs(self) -> Self = SimdBase::abs(self);
                 fn min(self, other: Self) -> Self = SimdBase::min(self, other);
                 fn max(self, other: Self) -> Self = SimdBase::max(self, other);
-                fn lt(self, other: Self) -> fs::$mask<fs::$name> = self.simd_lt(other);
-                fn le(self, other: Self) -> fs::$mask<fs::$name> = self.simd_le(other);
-                fn eq(self, other: Self) -> fs::$mask<fs::$name> = self.simd_eq(other);
+                fn lt(self, other: Self) -> fs::$ints<fs::$name> = self.simd_lt(other).to_vector();
+                fn le(self, other: Self) -> fs::$ints<fs::$name> = self.simd_le(other).to_vector();
+                fn eq(self, other: Self) -> fs::$ints<fs::$name> = self.simd_eq(other).to_vector();
                 fn smallest(self) -> f32 = self.reduce_min();
                 fn truncate(self) -> fs::$ints<fs::$name> = self.to_int();
                 fn lanes(&self) -> &[f32] = self.as_slice();
@@ -71,23 +71,23 @@ macro_rules! backend {
                 fn max(self, other: Self) -> Self = SimdBase::max(self, other);
                 fn smallest(self) -> i32 = self.reduce_min();
                 fn largest(self) -> i32 = self.reduce_max();
-                fn lt(self, other: Self) -> fs::$mask<fs::$name> = self.simd_lt(other);
-                fn eq(self, other: Self) -> fs::$mask<fs::$name> = self.simd_eq(other);
+                fn lt(self, other: Self) -> fs::$ints<fs::$name> = self.simd_lt(other).to_vector();
+                fn eq(self, other: Self) -> fs::$ints<fs::$name> = self.simd_eq(other).to_vector();
                 fn to_float(self) -> fs::$floats<fs::$name> = SimdInt::to_float(self);
                 fn as_float(self) -> fs::$floats<fs::$name> = self.bitcast();
-                fn compress(self, keep: fs::$mask<fs::$name>) -> Self = SimdBase::compress(self, keep);
+                fn compress(self, keep: fs::$ints<fs::$name>) -> Self = SimdBase::compress(self, fs::$mask::from_vector(keep));
                 fn lanes(&self) -> &[i32] = self.as_slice();
                 fn lanes_mut(&mut self) -> &mut [i32] = self.as_mut_slice();
             }
         }
 
-        impl Mask<$name> for fs::$mask<fs::$name> {
+        impl Mask<$name> for fs::$ints<fs::$name> {
             inline_methods! {
                 fn select(self, if_set: fs::$floats<fs::$name>, if_clear: fs::$floats<fs::$name>)
-                    -> fs::$floats<fs::$name> = Select::select(self, if_set, if_clear);
+                    -> fs::$floats<fs::$name> = Select::select(fs::$mask::from_vector(self), if_set, if_clear);
                 fn select_int(self, if_set: fs::$ints<fs::$name>, if_clear: fs::$ints<fs::$name>)
-                    -> fs::$ints<fs::$name> = Select::select(self, if_set, if_clear);
-                fn bits(self) -> u32 = self.to_bitmask() as u32;
+                    -> fs::$ints<fs::$name> = Select::select(fs::$mask::from_vector(self), if_set, if_clear);
+                fn bits(self) -> u32 = fs::$mask::from_vector(self).to_bitmask() as u32;
             }
         }
     };

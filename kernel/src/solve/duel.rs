@@ -83,11 +83,11 @@ impl<S: Lanes> Victims<S> {
             let (ranks, columns) = (huddle.passing(s, cx, filter), cx.index.columns());
             let (list, mut len) = (self.room(s, ranks.len()), 0);
             if is_plain {
-                let reach = askers.reach.plain();
+                let reach = askers.reach.plain().only(s, open);
                 for &rank in ranks {
                     let body = columns.splat(s, rank as usize);
                     let feet = reach.feet(s, body.point);
-                    let suits = reach.holds(open, feet);
+                    let suits = reach.within_radius(feet);
                     list[len] = Victim::new(s, suits, feet, body.slots());
                     len += usize::from(suits.any());
                 }

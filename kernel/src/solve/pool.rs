@@ -220,7 +220,15 @@ fn scan_as<S: Lanes, const PLAIN: bool>(
             (reach, sieve.sparing) = (reach.plain(), 0);
         }
         let body = columns.load(s, chunk.rank());
-        let in_reach = reach.holds(chunk.in_use(s), reach.feet(s, body.point));
-        visit(lane, &body, sieve.sift(s, bodies, in_reach, &body));
+        let feet = reach.feet(s, body.point);
+        // Sifting first gives the CPU two short chains of tests to overlap, but would look up lists for the far too.
+        let among = if PLAIN { chunk.in_use(s) } else { reach.holds(chunk.in_use(s), feet) };
+        let Sifted { seen, allowed, free } = sieve.sift(s, bodies, among, &body);
+        let sifted = Sifted {
+            seen: reach.only(s, seen).within_radius(feet),
+            allowed: reach.only(s, allowed).within_radius(feet),
+            free: reach.only(s, free).within_radius(feet),
+        };
+        visit(lane, &body, sifted);
     }
 }

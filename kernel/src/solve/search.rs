@@ -17,6 +17,7 @@ pub(crate) struct Reach<S: Lanes> {
     pub facing: Vec2<S>,
     /// In steps.
     pub radius: S::F,
+    radius_squared: S::F,
     /// `None` if every lane looks all round.
     pub arc: Option<Arc<S>>,
     /// Whether any radius is beyond [`Point::NEAR`].
@@ -26,7 +27,7 @@ pub(crate) struct Reach<S: Lanes> {
 impl<S: Lanes> Reach<S> {
     #[inline(always)]
     pub fn new(s: S, origin: Point<S>, facing: Vec2<S>, radius: S::F, arc: Option<Arc<S>>) -> Self {
-        Self { origin, facing, radius, arc, is_vast: s.float(Point::<S>::NEAR).lt(radius).any() }
+        Self { origin, facing, radius, radius_squared: radius * radius, arc, is_vast: s.float(Point::<S>::NEAR).lt(radius).any() }
     }
 
     /// The same reach in every lane.
@@ -48,6 +49,7 @@ impl<S: Lanes> Reach<S> {
             origin: Point::splat(s, self.origin.lane(lane)),
             facing: self.facing.splat_lane(s, lane),
             radius: s.float(self.radius.lanes()[lane]),
+            radius_squared: s.float(self.radius_squared.lanes()[lane]),
             arc,
             is_vast: self.is_vast,
         }
@@ -65,6 +67,12 @@ impl<S: Lanes> Reach<S> {
         Self { arc: None, is_vast: false, ..*self }
     }
 
+    /// The same reach, holding nobody in the other lanes. That spares a hot loop one mask.
+    #[inline(always)]
+    pub fn only(self, s: S, lanes: S::M) -> Self {
+        Self { radius_squared: lanes.select(self.radius_squared, s.float(-1.0)), ..self }
+    }
+
     /// Where a body stands. It is exact for any within the radius, and beyond the radius for any other.
     #[inline(always)]
     pub fn feet(&self, s: S, point: Point<S>) -> Vec3<S> {
@@ -73,7 +81,7 @@ impl<S: Lanes> Reach<S> {
 
     #[inline(always)]
     pub fn within_radius(&self, feet: Vec3<S>) -> S::M {
-        feet.length_squared().le(self.radius * self.radius)
+        feet.length_squared().le(self.radius_squared)
     }
 
     /// The lanes of `among` that are within the radius and the arc.
