@@ -7,15 +7,20 @@ use crate::library::Library;
 use crate::simd::{Lanes, Record};
 use crate::solve::Context;
 
+pub(crate) struct Claim {
+    slot: u32,
+    /// Once the index shows it.
+    rank: Option<u32>,
+}
+
 /// Dropping it lifts the claims, even when a hook panics.
 pub(crate) struct Claims<'a> {
     library: &'a Library,
     bodies: &'a mut Bodies,
     index: &'a mut Index,
     hooks: &'a Hooks<'a>,
-    /// The slot and rank of each claimed body.
-    claimed: &'a mut Vec<[u32; 2]>,
-    /// How many of them the index shows. Only those have their rank yet.
+    claimed: &'a mut Vec<Claim>,
+    /// How many of them the index shows.
     indexed: usize,
 }
 
@@ -26,7 +31,7 @@ impl<'a> Claims<'a> {
         bodies: &'a mut Bodies,
         index: &'a mut Index,
         hooks: &'a Hooks,
-        claimed: &'a mut Vec<[u32; 2]>,
+        claimed: &'a mut Vec<Claim>,
     ) -> Self {
         Self { library, bodies, index, hooks, claimed, indexed: 0 }
     }
@@ -35,10 +40,10 @@ impl<'a> Claims<'a> {
     #[inline(always)]
     pub fn context<S: Lanes>(&mut self, s: S) -> Context<'_> {
         let new = &mut self.claimed[self.indexed..];
-        for [slot, rank] in new.iter_mut() {
-            *rank = self.index.rank(s, *slot as usize) as u32;
+        for Claim { slot, rank } in new.iter_mut() {
+            *rank = self.index.rank(s, *slot as usize).map(|rank| rank as u32);
         }
-        for &mut [_, rank] in new {
+        for rank in new.iter().filter_map(|claim| claim.rank) {
             self.index.claim(rank as usize, true);
         }
         self.indexed = self.claimed.len();
@@ -50,7 +55,7 @@ impl<'a> Claims<'a> {
     pub fn claim(&mut self, id: u32) -> Record {
         let slot = self.bodies.slot(id).expect("a cast is made of the kernel's bodies");
         self.bodies.mark(slot, state::CLAIMED, true);
-        self.claimed.push([slot as u32, 0]);
+        self.claimed.push(Claim { slot: slot as u32, rank: None });
         self.bodies.places[slot]
     }
 
@@ -62,10 +67,8 @@ impl<'a> Claims<'a> {
 
 impl Drop for Claims<'_> {
     fn drop(&mut self) {
-        for &[_, rank] in &self.claimed[..self.indexed] {
-            self.index.claim(rank as usize, false);
-        }
-        for [slot, _] in self.claimed.drain(..) {
+        for Claim { slot, rank } in self.claimed.drain(..) {
+            rank.inspect(|&rank| self.index.claim(rank as usize, false));
             self.bodies.mark(slot as usize, state::CLAIMED, false);
         }
     }

@@ -130,8 +130,19 @@ impl<S: Lanes> Band<S> {
         if answers.len() < len {
             answers.resize(len + len / 8, UNANSWERED);
         }
-        for group in groups::<S>(self.by_kind.sort(intake, &mut self.jobs[..len])) {
-            self.solver.solve(s, cx, &intake.terms, group, None, answers);
-        }
+        let (jobs, solver) = (self.by_kind.sort(intake, &mut self.jobs[..len]), &mut self.solver);
+        vectorized!(s, {
+            let mut ahead = jobs.get(S::COUNT..).unwrap_or_default();
+            for group in groups::<S>(jobs) {
+                // Neighbours on the ground are far apart in memory, so the next group's is fetched during this one.
+                for job in ahead.split_off(..group.len()).unwrap_or_default() {
+                    s.prefetch(&cx.bodies.places[job.slot as usize]);
+                    s.prefetch(&cx.bodies.traits[job.slot as usize]);
+                    s.prefetch(&cx.bodies.ids[job.slot as usize]);
+                    s.prefetch(&answers[job.answer as usize]);
+                }
+                solver.solve(s, cx, &intake.terms, group, None, answers);
+            }
+        });
     }
 }

@@ -8,7 +8,7 @@ use std::borrow::Borrow;
 use crate::bodies::Bodies;
 use crate::error::{At, Cause, Error, amount};
 use crate::hooks::Hooks;
-use crate::index::{Demand, sample_stride};
+use crate::index::{Demand, Interest, sample_stride};
 use crate::library::Library;
 use crate::request::Request;
 use crate::simd::MAX_LANES;
@@ -91,6 +91,19 @@ impl Intake {
     #[inline(always)]
     pub fn job(&self, request: usize, answer: usize) -> Job {
         Job { slot: self.slots[request], terms: self.terms_of[request], answer: answer as u32, kind: 0 }
+    }
+
+    /// The ground that a small batch looks at, where that is just around its askers.
+    pub fn interest(&self, library: &Library, bodies: &Bodies, largest_radius: f32) -> Option<Interest> {
+        let mut farthest = 0.0_f32;
+        for terms in &self.terms {
+            let plan = library.plan(terms.set);
+            if plan.farthest_clear_slot.is_some() && (terms.anchor.is_some() || plan.uses_current_target) {
+                return None;
+            }
+            farthest = farthest.max(library.reach(terms) + plan.bystander_reach(largest_radius));
+        }
+        Interest::around(bodies, &self.slots[..self.len], farthest)
     }
 
     /// What the batch asks of the index.

@@ -6,7 +6,7 @@ mod gather;
 mod intake;
 mod pair;
 
-pub(crate) use claims::Claims;
+pub(crate) use claims::{Claim, Claims};
 pub use gather::{Area, Gathered};
 pub(crate) use gather::{AreaSearch, check_areas};
 pub use intake::MAX_REQUESTS;

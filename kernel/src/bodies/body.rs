@@ -101,7 +101,7 @@ impl<'a> BodyRef<'a> {
 
     /// Whether searches see it.
     pub fn is_targetable(&self) -> bool {
-        self.has(state::TARGETABLE)
+        !self.has(state::HIDDEN)
     }
 
     /// Whether the host marked it busy. The claims of a running `pair` do not show here.

@@ -10,11 +10,12 @@ use super::{Bodies, Body, MAX_BODIES, Tags, state};
 use crate::error::{Cause, Error, Flaw, is_amount};
 use crate::executor::Crew;
 use crate::frame::Frame;
-use crate::simd::{Lanes, Portable, Record, vectorized};
+use crate::simd::{Lanes, MAX_LANES, Portable, Record, vectorized};
 
-const BODIES_PER_TASK: usize = 8192;
-/// Small enough to stay in the first-level cache.
-const BLOCK: usize = 256;
+const BODIES_PER_TASK: usize = 32 * BLOCK;
+/// Small enough to stay in the first-level cache. A vectorised loop that may panic leaves at least one turn to scalar
+/// code, and with one more than a round number it leaves no others.
+const BLOCK: usize = 257;
 
 /// What every body is converted with.
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ impl Bodies {
 
         let (converter, mut rest) = self.columns_from(0);
         crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |run| {
-            let (any_new, flawed) = converter.load::<S, BLOCK>(s, run, source);
+            let (any_new, flawed) = converter.load::<S, { BLOCK.next_multiple_of(MAX_LANES) }>(s, run, source);
             new_ids.fetch_or(any_new, Relaxed);
             left_out.fetch_add(flawed, Relaxed);
         });
@@ -155,9 +156,11 @@ impl Converter<'_> {
             // Being local, neither can overlap the host's memory, which is what lets the compiler vectorise the reading.
             let (mut staging, source) = (Staging::<N>::new(), source);
             let (mut changed_bits, mut left_out) = (0, 0);
-            while let Some(block) = run.split_off(N) {
+            while let Some(block) = run.split_off(N.min(BLOCK)) {
                 let count = block.ids.len();
-                block.more_tags.fill(0);
+                if block.more_words > 0 {
+                    block.more_tags.fill(0);
+                }
                 staging.read(block.first_slot, count, (block.more_tags, block.more_words), self.tags, source);
                 self.flag_tags.grant(&staging.flags[..count], self.tags, &mut staging.tags, block.more_tags);
                 left_out += staging.write(self.frame, block.first_slot, block.places, block.traits);
@@ -200,7 +203,7 @@ impl<const N: usize> Staging<N> {
                 self.positions[axis][n] = body.position[axis];
                 self.facings[axis][n] = body.facing[axis];
             }
-            self.teams[n] = body.team.unwrap_or(0) as i32;
+            self.teams[n] = body.team.map_or(state::NO_TEAM, u32::cast_signed);
             self.flags[n] = body.flags;
 
             let (mut tags, mut state) = (0, 0);
@@ -214,7 +217,7 @@ impl<const N: usize> Staging<N> {
                 if is_amount(body.seconds_to_impact.unwrap_or(0.0)) { state } else { state::flaw_bits(Flaw::Impact) };
             state = if is_amount(body.radius) { state } else { state::flaw_bits(Flaw::Radius) };
             state = state::with(state, state::HAS_TEAM, body.team.is_some());
-            state = state::with(state, state::TARGETABLE, body.targetable);
+            state = state::with(state, state::HIDDEN, !body.targetable);
             state = state::with(state, state::BUSY, body.busy);
             self.states[n] = state::with(state, state::HAS_TARGET, body.target.is_some());
             self.tags[n] = tags;

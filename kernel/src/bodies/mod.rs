@@ -169,7 +169,7 @@ impl Bodies {
     }
 
     pub fn set_team(&mut self, slot: usize, team: Option<u32>) {
-        self.traits[slot][TEAM] = team.unwrap_or(0) as i32;
+        self.traits[slot][TEAM] = team.map_or(state::NO_TEAM, u32::cast_signed);
         self.mark(slot, state::HAS_TEAM, team.is_some());
     }
 

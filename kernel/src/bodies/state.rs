@@ -4,7 +4,8 @@ use crate::error::Flaw;
 use crate::frame::{Converted, Pose};
 
 pub const HAS_TEAM: i32 = 1 << 0;
-pub const TARGETABLE: i32 = 1 << 1;
+/// Not targetable.
+pub const HIDDEN: i32 = 1 << 1;
 pub const BUSY: i32 = 1 << 2;
 /// Cast by an earlier request of the running `pair`.
 pub const CLAIMED: i32 = 1 << 3;
@@ -12,6 +13,9 @@ pub const HAS_TARGET: i32 = 1 << 4;
 /// Zero, or why the body is left out.
 pub const FLAW: i32 = 0b111 << FLAW_SHIFT;
 pub const SLOT_SHIFT: u32 = 8;
+
+/// What the team field of a body with no team holds. A real team may have this number too, only more slowly.
+pub const NO_TEAM: i32 = i32::MIN + 0x5eed;
 
 const FLAW_SHIFT: u32 = 5;
 const FLAWS: [Flaw; 6] = [Flaw::Position, Flaw::Facing, Flaw::Radius, Flaw::Impact, Flaw::Tag, Flaw::RepeatedId];

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Index, Scanned, Share, band_ranges, counting_sort, cut_bands};
+use super::{Grid, Index, Interest, Scanned, Share, band_ranges, counting_sort, cut_bands};
 use crate::bodies::Bodies;
 use crate::buffer::room;
 use crate::executor::Crew;
@@ -21,20 +21,35 @@ pub(super) struct Band {
 }
 
 impl Index {
-    pub(super) fn build<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies) {
-        let (count, cells) = (bodies.len(), self.grid.cells());
-        room(&mut self.starts, cells + 1)[cells] = count as u32;
+    pub(super) fn build<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies, grid: Grid) {
+        self.resize(grid, bodies.len());
+        self.plan_bands(s, crew, bodies);
+        self.find_cells(s, crew, bodies);
+        self.sort_bands(s, crew, bodies);
+    }
+
+    /// Holds the bodies of interest, or all of them, in slot order.
+    pub(super) fn build_one_cell<S: Lanes>(&mut self, s: S, bodies: &Bodies, interest: Option<&Interest>) {
+        let count = match interest {
+            Some(interest) => self.cull(s, bodies, interest),
+            None => {
+                (0..)
+                    .zip(&mut room(&mut self.cells, bodies.len())[..bodies.len()])
+                    .for_each(|(slot, kept)| *kept = slot);
+                bodies.len()
+            }
+        };
+        self.resize(Grid::default(), count);
+        let (slots, columns) = (&self.cells[..], self.columns.each_mut().map(|column| &mut column[..count]));
+        vectorized!(s, { fill(s, bodies, columns, slots) });
+    }
+
+    fn resize(&mut self, grid: Grid, count: usize) {
+        self.grid = grid;
+        let starts = room(&mut self.starts, grid.cells() + 1);
+        [starts[0], starts[grid.cells()]] = [0, count as u32];
         for column in &mut self.columns {
             room(column, count);
-        }
-        if self.grid.is_one_cell() {
-            self.starts[0] = 0;
-            let columns = self.columns.each_mut().map(|column| &mut column[..count]);
-            vectorized!(s, { fill(s, bodies, columns, |rank| s.iota() + s.int(rank as i32)) });
-        } else {
-            self.plan_bands(s, crew, bodies);
-            self.find_cells(s, crew, bodies);
-            self.sort_bands(s, crew, bodies);
         }
     }
 
@@ -90,7 +105,7 @@ impl Index {
         crew.for_each(tasks, |(band, own_cells, first_rank, starts, columns)| {
             band.sort(s, cells, bodies.len(), own_cells, first_rank, starts);
             let order = &band.order[..];
-            vectorized!(s, { fill(s, bodies, columns, |rank| s.load(&order[rank..])) });
+            vectorized!(s, { fill(s, bodies, columns, order) });
         });
     }
 }
@@ -107,12 +122,12 @@ impl Band {
     }
 }
 
-/// Copies bodies into the columns, given the slots of the ranks from any one on.
+/// Copies bodies into the columns, given the slot of each rank and then padding.
 #[inline(always)]
-fn fill<S: Lanes>(s: S, bodies: &Bodies, mut columns: [&mut [i32]; 6], slots_from: impl Fn(usize) -> S::I) {
+fn fill<S: Lanes>(s: S, bodies: &Bodies, mut columns: [&mut [i32]; 6], slots: &[i32]) {
     let count = columns[0].len();
     for rank in (0..count).step_by(S::COUNT) {
-        let Scanned { point, tags, team, state } = Scanned::from_slots(s, bodies, slots_from(rank));
+        let Scanned { point, tags, team, state } = Scanned::from_slots(s, bodies, s.load(&slots[rank..]));
         let fields = [point.0[0], point.0[1], point.0[2], tags, team, state];
         if rank + S::COUNT <= count {
             for (column, field) in columns.iter_mut().zip(fields) {

@@ -19,7 +19,7 @@ impl Chunk {
 
     #[inline(always)]
     pub fn in_use<S: Lanes>(self, s: S) -> S::M {
-        (s.iota().shift_left(4) - s.int(1)).lt(s.int(self.0) & s.int(0xf0))
+        s.mask((2 << (self.0 >> 4 & 15)) - 1)
     }
 
     #[inline(always)]

@@ -4,12 +4,14 @@
 
 mod build;
 mod chunks;
+mod cull;
 mod grid;
 mod sort;
 
 use std::sync::atomic::AtomicU32;
 
-pub(crate) use chunks::Chunks;
+pub(crate) use chunks::{Chunk, Chunks};
+pub(crate) use cull::Interest;
 pub(crate) use grid::{Blocks, Grid, Runs, Tiles, widened};
 pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands};
 
@@ -20,15 +22,16 @@ use crate::simd::{Ints, Lanes, Mask, vectorized};
 
 #[derive(Default)]
 pub(crate) struct Index {
+    /// Whether it holds every body as it now is. One that was culled for a batch serves that batch alone.
     is_current: bool,
-    /// How many searches have been asked of it since it last was not current.
-    searches: usize,
+    /// What searching without cells has cost since a body last moved, in [`prepare`](Self::prepare)'s units.
+    toil: usize,
     pub grid: Grid,
     /// The rank of each cell's first body, and then the number of bodies.
     starts: Vec<u32>,
     /// X, Y, Z, first tag word, team and state by rank, padded.
     columns: [Vec<i32>; 6],
-    /// Each body's cell, by slot.
+    /// Each body's cell by slot, or with one cell the slot of each rank.
     cells: Vec<i32>,
     /// The largest body radius in centimetres, if any action requires clear slots.
     pub largest_radius: f32,
@@ -108,14 +111,23 @@ impl Index {
     /// Must be called when a body is added, removed, moved or resized, and when tag bits move.
     pub fn invalidate(&mut self) {
         self.is_current = false;
-        self.searches = 0;
+        self.toil = 0;
     }
 
     /// Brings it up to date, doing no more than the searches will repay.
-    pub fn prepare<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies, demand: Demand) {
-        self.searches = self.searches.saturating_add(demand.searches);
-        // Sorting a body costs about as much as scanning a vector of them.
-        let wants_cells = self.searches > S::COUNT;
+    ///
+    /// `interest` is asked, given the largest body radius, only where there are few searches.
+    pub fn prepare<S: Lanes>(
+        &mut self,
+        s: S,
+        crew: Crew,
+        bodies: &Bodies,
+        demand: Demand,
+        interest: impl FnOnce(f32) -> Option<Interest>,
+    ) {
+        // In tests of one search against every body. Passing over them once costs about four, and sorting them a hundred.
+        self.toil = self.toil.saturating_add(demand.searches + 4);
+        let wants_cells = demand.searches > Interest::MOST || self.toil > 100;
         let is_worth_recutting = demand.searches > bodies.len() / 64 && !self.grid.suits(demand.radius);
         if self.is_current && !(wants_cells && (self.grid.is_one_cell() || is_worth_recutting)) {
             return;
@@ -126,16 +138,22 @@ impl Index {
                 vectorized!(s, { bodies.radii.iter().fold(0, |largest, radius| largest.max(radius.to_bits() as i32)) });
             self.largest_radius = f32::from_bits(bits as u32);
         }
-        self.grid = if wants_cells { Grid::fit(bodies, demand.radius) } else { Grid::default() };
-        self.build(s, crew, bodies);
-        self.is_current = true;
+        if wants_cells {
+            self.build(s, crew, bodies, Grid::fit(bodies, demand.radius));
+            self.is_current = true;
+        } else {
+            let interest = interest(self.largest_radius);
+            self.build_one_cell(s, bodies, interest.as_ref());
+            self.is_current = interest.is_none();
+        }
     }
 
     /// Copies a body's new tags, team and state, which leave it in its cell.
     #[inline(always)]
     pub fn refresh<S: Lanes>(&mut self, s: S, bodies: &Bodies, slot: usize) {
-        if self.is_current {
-            let rank = self.rank(s, slot);
+        if self.is_current
+            && let Some(rank) = self.rank(s, slot)
+        {
             let ([.., tags], [.., team, state]) = (bodies.places[slot], bodies.traits[slot]);
             [self.columns[3][rank], self.columns[4][rank], self.columns[5][rank]] = [tags, team, state];
         }
@@ -152,16 +170,17 @@ impl Index {
         self.columns[5][rank] = state::with(self.columns[5][rank], state::CLAIMED, claimed);
     }
 
+    /// A body has none only if it was culled.
     #[inline(always)]
-    pub fn rank<S: Lanes>(&self, s: S, slot: usize) -> usize {
+    pub fn rank<S: Lanes>(&self, s: S, slot: usize) -> Option<usize> {
         if self.grid.is_one_cell() {
-            return slot;
+            return self.cells[..self.starts[1] as usize].binary_search(&(slot as i32)).ok();
         }
         let mut rank = self.starts[self.cells[slot] as usize] as usize;
         loop {
             let slots = s.load(&self.columns[5][rank..]).shift_right(state::SLOT_SHIFT);
             if let Some(lane) = slots.eq(s.int(slot as i32)).each().next() {
-                return rank + lane;
+                return Some(rank + lane);
             }
             rank += S::COUNT;
         }

@@ -45,7 +45,10 @@ impl Kernel {
         hooks: Hooks,
         answers: &mut Vec<Answer>,
     ) -> Result<(), Error> {
-        self.take_in(requests, &hooks).map(|()| self.pair_taken(draw, &hooks, answers, &mut |_, _| ()))
+        self.take_in(requests, &hooks)?;
+        self.prepare_for_intake();
+        self.pair_taken(draw, &hooks, answers, &mut |_, _| ());
+        Ok(())
     }
 
     /// Lists every row that fits one request, by priority, then fit, then order. The first is what `find` gives.
@@ -138,6 +141,7 @@ impl Kernel {
         let (slot, answer) = (self.bodies.get(request.asker)?.slot, answers[place]);
         let mut explanation = None;
         self.take_in(&requests[..place], &hooks)?;
+        self.prepare(self.intake.demand(&self.library));
         self.pair_taken(draw, &hooks, &mut answers, &mut |cx, scratch| {
             explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer));
         });
@@ -160,14 +164,14 @@ impl Kernel {
     }
 
     fn find_taken(&mut self, hooks: &Hooks, answers: &mut Vec<Answer>) {
-        self.prepare(self.intake.demand(&self.library));
+        self.prepare_for_intake();
         let worth_sharing = if hooks.are_thread_safe() { self.intake.len } else { 0 };
         let crew = Crew::for_items(&*self.executor, worth_sharing, REQUESTS_PER_THREAD);
         let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks };
         on_backend!(&mut self.batches, |s, batches| batches.finder.run(s, crew, &cx, &self.intake, answers));
     }
 
-    /// Pairs, and then calls `look` while the claims still stand.
+    /// Pairs on a prepared index, and then calls `look` while the claims still stand.
     fn pair_taken(
         &mut self,
         draw: Draw,
@@ -175,7 +179,6 @@ impl Kernel {
         answers: &mut Vec<Answer>,
         look: &mut dyn FnMut(Context, &mut query::Scratch),
     ) {
-        self.prepare(self.intake.demand(&self.library));
         let claims = &mut Claims::new(&self.library, &mut self.bodies, &mut self.index, hooks, &mut self.claimed);
         on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, &self.intake, draw, answers));
         look(claims.context(Portable), &mut self.queries);

@@ -7,7 +7,7 @@ mod roster;
 use std::fmt;
 use std::sync::Arc;
 
-use crate::batch::{AnyBatches, Intake};
+use crate::batch::{AnyBatches, Claim, Intake};
 use crate::bodies::Bodies;
 use crate::error::{Cause, Error};
 use crate::executor::{Crew, Executor};
@@ -30,7 +30,7 @@ pub struct Kernel {
     intake: Intake,
     batches: Isa<AnyBatches>,
     queries: query::Scratch,
-    claimed: Vec<[u32; 2]>,
+    claimed: Vec<Claim>,
     executor: Arc<dyn Executor>,
 }
 
@@ -89,7 +89,16 @@ impl Kernel {
 
     pub(crate) fn prepare(&mut self, demand: Demand) {
         let crew = Crew::for_items(&*self.executor, self.bodies.len(), BODIES_PER_THREAD);
-        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, &self.bodies, demand));
+        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, &self.bodies, demand, |_| None));
+    }
+
+    /// Prepares for the batch that was taken in, and for nothing else.
+    fn prepare_for_intake(&mut self) {
+        let (library, bodies, intake) = (&self.library, &self.bodies, &self.intake);
+        let (crew, demand) =
+            (Crew::for_items(&*self.executor, bodies.len(), BODIES_PER_THREAD), intake.demand(library));
+        let interest = |largest_radius| intake.interest(library, bodies, largest_radius);
+        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, bodies, demand, interest));
     }
 }
 

@@ -72,7 +72,7 @@ impl Kernel {
 
     /// Shows a body to searches, or hides it.
     pub fn set_targetable(&mut self, id: u32, targetable: bool) -> Result<(), Error> {
-        self.change(id, |bodies, slot| bodies.mark(slot, state::TARGETABLE, targetable))
+        self.change(id, |bodies, slot| bodies.mark(slot, state::HIDDEN, !targetable))
     }
 
     /// Moves a body to a team, or to none.

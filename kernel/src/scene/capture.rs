@@ -10,7 +10,7 @@ use crate::error::{At, Cause, Error};
 use crate::frame::{Pose, STEPS_PER_CM};
 use crate::hooks::Hooks;
 use crate::kernel::Kernel;
-use crate::library::{Library, Row, Source};
+use crate::library::{Library, Source};
 use crate::query::NEARBY;
 use crate::request::{Draw, Request};
 
@@ -52,27 +52,16 @@ fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<Character
         let reach = kernel.library.reach(request) / STEPS_PER_CM;
         let mut around =
             |pose, radius: f32| areas.push(Area { pose, radius: (radius * NEARBY).min(f32::MAX), half_angle: 180.0 });
-        let rows = plan.tiers.iter().flat_map(|tier| &tier.entries).map(|entry| &*entry.row);
-        match rows.filter_map(farthest_clear_slot).reduce(f32::max) {
-            None => around(asker.pose(), reach),
-            // A cast's anchor is no farther off than its farthest member.
-            Some(offset) => {
-                let target = target.filter(|_| plan.uses_current_target).map_or(0.0, |body| distance(asker, body));
-                around(asker.pose(), reach.max(target) + offset + 2.0 * widest);
-                request.anchor.into_iter().for_each(|anchor| around(anchor, offset + 2.0 * widest));
-            }
-        }
+        let bystanders = plan.bystander_reach(widest) / STEPS_PER_CM;
+        let is_on_target = plan.uses_current_target && plan.farthest_clear_slot.is_some();
+        let target = target.filter(|_| is_on_target).map_or(0.0, |body| distance(asker, body));
+        around(asker.pose(), reach.max(target) + bystanders);
+        request.anchor.into_iter().for_each(|anchor| around(anchor, bystanders));
     }
     let mut gathered = Gathered::default();
     kernel.gather(&areas, &mut gathered)?;
     ids.extend(gathered.iter().flatten());
     ids.into_iter().map(|id| kernel.body(id).map(character_def)).collect()
-}
-
-/// How far from the anchor a row looks for bystanders, if it does.
-fn farthest_clear_slot(row: &Row) -> Option<f32> {
-    let offsets = row.action.def.roles.iter().map(|role| libm::hypotf(role.offset[0], role.offset[1]));
-    offsets.reduce(f32::max).filter(|_| row.action.def.require_clear_slots)
 }
 
 fn distance(a: BodyRef, b: BodyRef) -> f32 {

@@ -158,6 +158,10 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     /// One record for each lane, as one vector for each of the four fields.
     fn transpose<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Self::I; 4];
 
+    /// Asks for the cache line that a value starts in, where the back end can.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
+
     /// Each lane's own number.
     #[inline(always)]
     fn iota(self) -> Self::I {
@@ -217,13 +221,17 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         let last = (values.len().checked_sub(4).expect("there is a record to read") / spacing)
             .min(i32::MAX as usize / spacing);
         let starts = indices.max(self.int(0)).min(self.int(last as i32)) * self.int(spacing as i32);
-        // Through memory, a lane costs one load. Left to itself the compiler shuffles each one out of the register.
-        let starts = std::hint::black_box(&starts).lanes();
+        let starts = starts.lanes();
         self.transpose(
             #[inline(always)]
-            // SAFETY: every start is from 0 to `last * spacing`, which is at most `values.len() - 4`, and a record has
-            // the alignment of its values.
-            |lane| unsafe { &*values.as_ptr().add(starts[lane] as u32 as usize).cast::<Record>() },
+            |lane| {
+                // SAFETY: it reads through a reference. Being volatile, it stays one load, where the compiler would
+                // otherwise shuffle each lane out of the register.
+                let start = unsafe { std::ptr::read_volatile(&starts[lane]) } as u32 as usize;
+                // SAFETY: every start is from 0 to `last * spacing`, which is at most `values.len() - 4`, and a record
+                // has the alignment of its values.
+                unsafe { &*values.as_ptr().add(start).cast::<Record>() }
+            },
         )
     }
 }
@@ -249,6 +257,8 @@ pub(crate) trait Floats<S: Lanes>:
     fn le(self, other: Self) -> S::M;
     fn eq(self, other: Self) -> S::M;
     fn smallest(self) -> f32;
+    /// [`min`](Self::min) of values with no sign bit, by whichever instruction leaves the adders freer.
+    fn min_unsigned(self, other: Self) -> Self;
     /// Rounds toward zero. The value must fit.
     fn truncate(self) -> S::I;
     fn lanes(&self) -> &[f32];

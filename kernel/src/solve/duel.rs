@@ -135,7 +135,7 @@ impl<S: Lanes> Victims<S> {
             }
             for victim in &self.list[..self.len] {
                 for nearest in &mut nearest {
-                    nearest.miss = nearest.miss.min(victim.miss(nearest.spot));
+                    nearest.miss = nearest.miss.min_unsigned(victim.miss(nearest.spot));
                 }
             }
             for (&nearest, row) in nearest.iter().zip(rows) {

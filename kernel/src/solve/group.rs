@@ -191,7 +191,11 @@ impl<S: Lanes> Solver<S> {
     #[inline(always)]
     fn explain_starvation(&mut self, group: &mut Group<S>) {
         let Group { s, cx, askers, .. } = *group;
-        let (pool, starved) = (&mut self.casting.pool, group.open & group.starved);
+        let (pool, starved) = (&mut self.casting.pool, group.open & group.starved & group.refusals.short_of_tags());
+        if group.huddles && self.huddle.is_cheap_to_blame(starved.count()) {
+            group.refusals.keep_or(starved, s.none(), self.huddle.lack(s, cx, askers));
+            return;
+        }
         let occupied = pool.occupied(s);
         group.refusals.keep(starved & occupied, s.none(), Refusal::TargetTags);
         group.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved & !occupied);

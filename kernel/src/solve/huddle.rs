@@ -1,6 +1,6 @@
 //! One search for a group of askers who stand close together. Each body is then offered to every lane at once.
 
-use super::search::Sieve;
+use super::search::Sifted;
 use super::{Askers, Context};
 use crate::buffer::Paged;
 use crate::geometry::Vec2;
@@ -43,20 +43,48 @@ impl Huddle {
                 return false;
             }
 
-            let (sieve, patch) = (Sieve { sparing: 0, ..askers.sieve.lane(s, 0) }, Patch::around(s, askers));
+            let (sieve, patch) = (askers.sieve.lane(s, 0), Patch::around(s, askers));
             let needs_sifting = !askers.sieve.is_common(s);
             let (ranks, tags) = (self.ranks.room(population), self.tags.room(population));
             let (columns, mut len) = (cx.index.columns(), 0);
             for chunk in self.chunks.iter() {
                 let body = columns.load(s, chunk.rank());
                 let near = chunk.in_use(s) & patch.reaches(body.point.ground());
-                let kept = if needs_sifting { near } else { sieve.sift(s, cx.bodies, near, &body).free };
+                let kept = if needs_sifting { near } else { sieve.sift_plainly(s, near, &body) };
                 (s.iota() + s.int(chunk.rank() as i32)).compress(kept).store(&mut ranks[len..]);
                 body.tags.compress(kept).store(&mut tags[len..]);
                 len += kept.count();
             }
             (self.len, self.needs_sifting) = (len, needs_sifting);
             true
+        })
+    }
+
+    /// Whether [`lack`](Self::lack) costs less than searching again for this many askers apart.
+    #[inline(always)]
+    pub fn is_cheap_to_blame(&self, askers: usize) -> bool {
+        self.len < 6 * askers
+    }
+
+    /// Each lane's [lack](Sifted::lack).
+    #[inline(always)]
+    pub fn lack<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> S::I {
+        vectorized!(s, {
+            let (columns, patch, mut len) = (cx.index.columns(), Patch::around(s, askers), 0);
+            for chunk in self.chunks.iter() {
+                let near = chunk.in_use(s) & patch.reaches(columns.load(s, chunk.rank()).point.ground());
+                (s.iota() + s.int(chunk.rank() as i32)).compress(near).store(&mut self.passing.room(len)[len..]);
+                len += near.count();
+            }
+            let (reach, sieve) = (askers.reach, askers.sieve);
+            let mut any = Sifted::<S> { seen: s.none(), allowed: s.none(), free: s.none() };
+            for &rank in &self.passing.values()[..len] {
+                let body = columns.splat(s, rank as usize);
+                let Sifted { seen, allowed, free } =
+                    sieve.sift(s, cx.bodies, reach.holds(!s.none(), reach.feet(s, body.point)), &body);
+                any = Sifted { seen: any.seen | seen, allowed: any.allowed | allowed, free: any.free | free };
+            }
+            any.lack(s)
         })
     }
 

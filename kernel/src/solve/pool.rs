@@ -6,10 +6,10 @@
 
 use super::Context;
 use super::search::{Reach, Sieve, Sifted};
-use crate::answer::Refusal;
+use crate::bodies::Bodies;
 use crate::buffer::Paged;
 use crate::geometry::{Point, Vec3};
-use crate::index::{Chunks, Scanned};
+use crate::index::{Chunk, Chunks, Scanned};
 use crate::simd::{Ints, Lanes, MAX_LANES, Mask, vectorized};
 
 /// Every asker's `k`-th body, each in its asker's lane.
@@ -83,18 +83,25 @@ impl<S: Lanes> Pool<S> {
             let slots = self.slots.room(self.interval * S::COUNT);
             let starts = s.iota() * s.int(self.interval as i32);
             let mut ends = starts;
-            scan(
-                s,
-                cx,
-                (reach, sieve),
-                &self.chunks,
-                #[inline(always)]
-                |lane, body, sifted| {
-                    let end = &mut ends.lanes_mut()[lane];
-                    body.slots().compress(sifted.free).store(&mut slots[*end as u32 as usize..]);
-                    *end += sifted.free.count() as i32;
-                },
-            );
+            let (bodies, columns) = (cx.bodies, cx.index.columns());
+            // The usual search gets a loop of its own, with no tests for the unusual in it.
+            if reach.is_plain() && sieve.is_plain(s) {
+                for chunk in self.chunks.iter() {
+                    let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
+                    // In this order the CPU has two short chains of tests to overlap, and not one long one.
+                    let reach = reach
+                        .lane(s, lane)
+                        .plain()
+                        .only(s, sieve.lane(s, lane).sift_plainly(s, chunk.in_use(s), &body));
+                    append(slots, &mut ends.lanes_mut()[lane], &body, reach.within_radius(reach.feet(s, body.point)));
+                }
+            } else {
+                for chunk in self.chunks.iter() {
+                    let body = columns.load(s, chunk.rank());
+                    let free = sift(s, bodies, (reach, sieve), chunk, &body).free;
+                    append(slots, &mut ends.lanes_mut()[chunk.lane::<S>()], &body, free);
+                }
+            }
             (ends - starts).store(&mut self.counts);
         });
     }
@@ -157,78 +164,40 @@ impl<S: Lanes> Pool<S> {
         &self.bunches
     }
 
-    /// Each of these lanes' [`Refusal`] should nobody suit: the filter that removed its last body, or else the tags.
+    /// Each of these lanes' [lack](Sifted::lack).
     /// It searches again, and leaves the lists as they are.
     #[inline(always)]
     pub fn lack(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) -> S::I {
         vectorized!(s, {
             self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
-            let mut passed = [0; MAX_LANES];
-            scan(
-                s,
-                cx,
-                (reach, sieve),
-                &self.chunks,
-                #[inline(always)]
-                |lane, _, Sifted { seen, allowed, free }| {
-                    passed[lane] =
-                        passed[lane].max(i32::from(seen.any()) + i32::from(allowed.any()) + i32::from(free.any()));
-                },
-            );
-            s.int(Refusal::NoCandidates as i32) + s.load(&passed)
+            let (columns, mut seen, mut allowed, mut free) = (cx.index.columns(), 0, 0, 0);
+            for chunk in self.chunks.iter() {
+                let (lane, sifted) =
+                    (chunk.lane::<S>(), sift(s, cx.bodies, (reach, sieve), chunk, &columns.load(s, chunk.rank())));
+                seen |= u32::from(sifted.seen.any()) << lane;
+                allowed |= u32::from(sifted.allowed.any()) << lane;
+                free |= u32::from(sifted.free.any()) << lane;
+            }
+            Sifted::<S> { seen: s.mask(seen), allowed: s.mask(allowed), free: s.mask(free) }.lack(s)
         })
     }
 }
 
-const _: () = assert!(
-    Refusal::Team as i32 == Refusal::NoCandidates as i32 + 1
-        && Refusal::AlreadyPairing as i32 == Refusal::NoCandidates as i32 + 2
-        && Refusal::TargetTags as i32 == Refusal::NoCandidates as i32 + 3,
-    "a search's refusal is found by counting the filters passed"
-);
-
-/// Puts each chunk through its lane's search.
+/// Puts a chunk through its lane's search.
 #[inline(always)]
-fn scan<S: Lanes>(
+fn sift<S: Lanes>(
     s: S,
-    cx: &Context,
+    bodies: &Bodies,
     (reach, sieve): (&Reach<S>, &Sieve<S>),
-    chunks: &Chunks,
-    mut visit: impl FnMut(usize, &Scanned<S>, Sifted<S>),
-) {
-    // The usual search gets a copy of the loop with no tests for the unusual in it.
-    if reach.is_plain() && sieve.sparing == 0 {
-        scan_as::<S, true>(s, cx, (reach, sieve), chunks, &mut visit);
-    } else {
-        scan_as::<S, false>(s, cx, (reach, sieve), chunks, &mut visit);
-    }
+    chunk: Chunk,
+    body: &Scanned<S>,
+) -> Sifted<S> {
+    let (reach, sieve) = (reach.lane(s, chunk.lane::<S>()), sieve.lane(s, chunk.lane::<S>()));
+    sieve.sift(s, bodies, reach.holds(chunk.in_use(s), reach.feet(s, body.point)), body)
 }
 
 #[inline(always)]
-fn scan_as<S: Lanes, const PLAIN: bool>(
-    s: S,
-    cx: &Context,
-    (reach, sieve): (&Reach<S>, &Sieve<S>),
-    chunks: &Chunks,
-    visit: &mut impl FnMut(usize, &Scanned<S>, Sifted<S>),
-) {
-    let (bodies, columns) = (cx.bodies, cx.index.columns());
-    for chunk in chunks.iter() {
-        let lane = chunk.lane::<S>();
-        let (mut reach, mut sieve) = (reach.lane(s, lane), sieve.lane(s, lane));
-        if PLAIN {
-            (reach, sieve.sparing) = (reach.plain(), 0);
-        }
-        let body = columns.load(s, chunk.rank());
-        let feet = reach.feet(s, body.point);
-        // Sifting first gives the CPU two short chains of tests to overlap, but would look up lists for the far too.
-        let among = if PLAIN { chunk.in_use(s) } else { reach.holds(chunk.in_use(s), feet) };
-        let Sifted { seen, allowed, free } = sieve.sift(s, bodies, among, &body);
-        let sifted = Sifted {
-            seen: reach.only(s, seen).within_radius(feet),
-            allowed: reach.only(s, allowed).within_radius(feet),
-            free: reach.only(s, free).within_radius(feet),
-        };
-        visit(lane, &body, sifted);
-    }
+fn append<S: Lanes>(slots: &mut [i32], end: &mut i32, body: &Scanned<S>, kept: S::M) {
+    body.slots().compress(kept).store(&mut slots[*end as u32 as usize..]);
+    *end += kept.count() as i32;
 }

@@ -3,6 +3,7 @@
 //! They are written over lanes on both sides, so they serve one asker against a vector of bodies, a vector of askers
 //! against one body, and explanations.
 
+use crate::answer::Refusal;
 use crate::bodies::{Bodies, state};
 use crate::defs::Teams;
 use crate::geometry::{Arc, HalfAngle, Point, Vec2, Vec3};
@@ -27,7 +28,14 @@ pub(crate) struct Reach<S: Lanes> {
 impl<S: Lanes> Reach<S> {
     #[inline(always)]
     pub fn new(s: S, origin: Point<S>, facing: Vec2<S>, radius: S::F, arc: Option<Arc<S>>) -> Self {
-        Self { origin, facing, radius, radius_squared: radius * radius, arc, is_vast: s.float(Point::<S>::NEAR).lt(radius).any() }
+        Self {
+            origin,
+            facing,
+            radius,
+            radius_squared: radius * radius,
+            arc,
+            is_vast: s.float(Point::<S>::NEAR).lt(radius).any(),
+        }
     }
 
     /// The same reach in every lane.
@@ -114,6 +122,8 @@ pub(crate) struct Sieve<S: Lanes> {
     pub sparing: u32,
 }
 
+const UNSEEN: i32 = state::HIDDEN | state::FLAW;
+const TAKEN: i32 = state::BUSY | state::CLAIMED;
 const ENEMY: i32 = 0;
 const ALLY: i32 = state::HAS_TEAM;
 
@@ -135,6 +145,17 @@ pub(crate) struct Sifted<S: Lanes> {
     pub free: S::M,
 }
 
+impl<S: Lanes> Sifted<S> {
+    /// The [`Refusal`] of each lane, should none of its free bodies suit.
+    #[inline(always)]
+    pub fn lack(&self, s: S) -> S::I {
+        let [nobody, team, taken, tags] =
+            [Refusal::NoCandidates, Refusal::Team, Refusal::AlreadyPairing, Refusal::TargetTags];
+        let lack = self.seen.select_int(s.int(team as i32), s.int(nobody as i32));
+        self.free.select_int(s.int(tags as i32), self.allowed.select_int(s.int(taken as i32), lack))
+    }
+}
+
 impl<S: Lanes> Sieve<S> {
     /// One lane's sieve in every lane.
     #[inline(always)]
@@ -148,23 +169,34 @@ impl<S: Lanes> Sieve<S> {
         }
     }
 
-    /// Whether every lane keeps the same bodies: all are on one team and want its enemies, which none of them is.
+    /// Whether every asker has a team and wants all of its enemies, as nearly all do.
+    #[inline(always)]
+    pub fn is_plain(&self, s: S) -> bool {
+        let wants_enemies = self.unwanted.eq(s.int(ALLY)) & !self.team.eq(s.int(state::NO_TEAM));
+        self.sparing == 0 && !(!wants_enemies).any()
+    }
+
+    /// Whether every lane keeps the same bodies.
     #[inline(always)]
     pub fn is_common(&self, s: S) -> bool {
-        let wants_enemies = self.has_team.eq(s.int(state::HAS_TEAM)) & self.unwanted.eq(s.int(ALLY));
-        self.sparing == 0 && !(!(wants_enemies & self.team.eq(s.int(self.team.lanes()[0])))).any()
+        self.is_plain(s) && self.team.smallest() == self.team.largest()
+    }
+
+    /// [`Sifted::free`] for a [plain](Self::is_plain) sieve, where an asker is ruled out as one of its own team.
+    #[inline(always)]
+    pub fn sift_plainly(&self, s: S, among: S::M, body: &Scanned<S>) -> S::M {
+        among & (body.state & s.int(UNSEEN | TAKEN)).eq(s.int(0)) & !body.team.eq(self.team)
     }
 
     #[inline(always)]
     pub fn sift(&self, s: S, bodies: &Bodies, among: S::M, body: &Scanned<S>) -> Sifted<S> {
-        let is_targetable = (body.state & s.int(state::TARGETABLE | state::FLAW)).eq(s.int(state::TARGETABLE));
-        let seen = among & is_targetable & !body.slots().eq(self.slot);
+        let seen = among & (body.state & s.int(UNSEEN)).eq(s.int(0)) & !body.slots().eq(self.slot);
         let relation = body.team.eq(self.team).select_int(body.state & self.has_team, s.int(ENEMY));
         let mut allowed = seen & !relation.eq(self.unwanted);
         if self.sparing != 0 {
             allowed = allowed & !spared(s, bodies, allowed & s.mask(self.sparing), self.slot, body.slots());
         }
-        Sifted { seen, allowed, free: allowed & (body.state & s.int(state::BUSY | state::CLAIMED)).eq(s.int(0)) }
+        Sifted { seen, allowed, free: allowed & (body.state & s.int(TAKEN)).eq(s.int(0)) }
     }
 }
 

@@ -27,9 +27,15 @@ impl<S: Lanes> Refusals<S> {
 
     /// [`keep`](Self::keep), with a refusal of its own for each lane.
     #[inline(always)]
-    fn keep_or(&mut self, live: S::M, passing: S::M, otherwise: S::I) -> S::M {
+    pub fn keep_or(&mut self, live: S::M, passing: S::M, otherwise: S::I) -> S::M {
         self.latest = (live & !passing & self.latest.lt(otherwise)).select_int(otherwise, self.latest);
         live & passing
+    }
+
+    /// The lanes whose refusal a search's lack could still change.
+    #[inline(always)]
+    pub fn short_of_tags(&self) -> S::M {
+        self.latest.lt(self.s.int(Refusal::TargetTags as i32))
     }
 
     /// Refuses lanes in which a search found nobody who suits. It runs again to see why, where that could still matter.
@@ -42,7 +48,7 @@ impl<S: Lanes> Refusals<S> {
         (reach, sieve): (&Reach<S>, &Sieve<S>),
         lanes: S::M,
     ) {
-        let lanes = lanes & self.latest.lt(s.int(Refusal::TargetTags as i32));
+        let lanes = lanes & self.short_of_tags();
         if lanes.any() {
             self.keep_or(lanes, s.none(), pool.lack(s, cx, reach, sieve, lanes));
         }
