@@ -74,17 +74,9 @@ impl Frame {
     }
 
     /// Converts a host's position and facing. The facing may have any length, and its upward part is ignored.
-    pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
-        match self.convert_host(position, facing) {
-            Converted { in_range: false, .. } => Err(Flaw::Position),
-            Converted { has_direction: false, .. } => Err(Flaw::Facing),
-            Converted { pose, .. } => Ok(pose),
-        }
-    }
-
     #[inline]
-    pub(crate) fn convert_host(&self, position: [f64; 3], facing: [f32; 3]) -> Converted {
-        self.convert(self.order(&position).map(|&along| along), self.order(&facing).map(|&along| along))
+    pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
+        self.convert(self.order(&position).map(|&along| along), self.order(&facing).map(|&along| along)).checked()
     }
 
     /// What a host has for each of its axes, in the order forward, right, up.
@@ -157,6 +149,17 @@ pub(crate) struct Converted {
     pub pose: Pose,
     pub in_range: bool,
     pub has_direction: bool,
+}
+
+impl Converted {
+    #[inline]
+    pub fn checked(self) -> Result<Pose, Flaw> {
+        match self {
+            Self { in_range: false, .. } => Err(Flaw::Position),
+            Self { has_direction: false, .. } => Err(Flaw::Facing),
+            Self { pose, .. } => Ok(pose),
+        }
+    }
 }
 
 /// The point `offset` away from a stored position, in steps.

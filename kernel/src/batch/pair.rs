@@ -10,7 +10,7 @@ use crate::bodies::state;
 use crate::buffer::room;
 use crate::geometry::Point;
 use crate::request::Draw;
-use crate::simd::{Floats, Lanes, Mask, vectorized};
+use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
 use crate::solve::{Context, Job, Solver};
 
 /// A wider window fills vectors better when kinds are mixed, but more of its answers go stale.
@@ -50,6 +50,11 @@ impl<S: Lanes> Pairer<S> {
             while next < intake.len {
                 let cx = claims.context(s);
                 let len = self.open_window(&cx, intake, &mut next, width, answers);
+                // Requests come in any order, so the next askers are far apart in memory.
+                for &slot in intake.slots[next..intake.len].iter().take(2 * width) {
+                    s.prefetch(&cx.bodies.places[slot as usize]);
+                    s.prefetch(&cx.bodies.traits[slot as usize]);
+                }
                 let mut group_count = 0;
                 for group in groups::<S>(self.by_kind.sort(intake, &mut self.window[..len])) {
                     self.solver.solve(s, &cx, &intake.terms, group, Some(draw), answers);
@@ -96,16 +101,21 @@ impl<S: Lanes> Pairer<S> {
     fn watch(&mut self, s: S, cx: &Context, intake: &Intake, len: usize) {
         self.watches.clear();
         for (jobs, targets) in self.window[..len].chunks(S::COUNT).zip(self.targets.chunks_mut(S::COUNT)) {
-            let mut reach = s.float(0.0);
-            for ((job, target), reach) in jobs.iter().zip(targets).zip(reach.lanes_mut()) {
-                let terms = &intake.terms[job.terms as usize];
-                (*reach, *target) = (cx.library.reach(terms), None);
+            let [slots, terms_of, ..] = s.gather_first(bytemuck::cast_slice(jobs));
+            let (mut reach, mut left) = (s.float(0.0), s.first(jobs.len()));
+            targets.fill(None);
+            while let Some(lane) = left.each().next() {
+                let (terms, alike) =
+                    (&intake.terms[jobs[lane].terms as usize], left & terms_of.eq(s.int(jobs[lane].terms)));
+                (reach, left) = (alike.select(s.float(cx.library.reach(terms)), reach), left & !alike);
                 if cx.library.plan(terms.set).uses_current_target {
-                    let is_unclaimed = |&slot: &usize| cx.bodies.state(slot) & state::CLAIMED == 0;
-                    *target = cx.bodies.target_slot(job.slot as usize).filter(is_unclaimed).map(|slot| slot as u32);
+                    for lane in alike.each() {
+                        let is_unclaimed = |&slot: &usize| cx.bodies.state(slot) & state::CLAIMED == 0;
+                        let target = cx.bodies.target_slot(jobs[lane].slot as usize).filter(is_unclaimed);
+                        targets[lane] = target.map(|slot| slot as u32);
+                    }
                 }
             }
-            let [slots, ..] = s.gather_first(bytemuck::cast_slice(jobs));
             let [x, y, z, _] = s.gather(&cx.bodies.places, slots);
             self.watches.push(Watch { origin: Point([x, y, z]), reach_squared: reach * reach, stale: s.none() });
         }

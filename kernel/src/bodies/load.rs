@@ -9,7 +9,7 @@ use super::flags::FlagTags;
 use super::{Bodies, Body, MAX_BODIES, Tags, state};
 use crate::error::{Cause, Error, Flaw, is_amount};
 use crate::executor::Crew;
-use crate::frame::Frame;
+use crate::frame::{Frame, Pose};
 use crate::simd::{Lanes, MAX_LANES, Portable, Record, vectorized};
 
 const BODIES_PER_TASK: usize = 32 * BLOCK;
@@ -153,15 +153,16 @@ impl Converter<'_> {
         source: impl Fn(usize) -> Body<'a> + Copy,
     ) -> (bool, usize) {
         vectorized!(s, {
-            // Being local, neither can overlap the host's memory, which is what lets the compiler vectorise the reading.
-            let (mut staging, source) = (Staging::<N>::new(), source);
+            let mut staging = Staging::<N>::new();
             let (mut changed_bits, mut left_out) = (0, 0);
-            while let Some(block) = run.split_off(N.min(BLOCK)) {
+            while let Some(mut block) = run.split_off(N.min(BLOCK)) {
                 let count = block.ids.len();
                 if block.more_words > 0 {
                     block.more_tags.fill(0);
                 }
-                staging.read(block.first_slot, count, (block.more_tags, block.more_words), self.tags, source);
+                let (into, from) = (&mut staging, &mut (&mut block, self.tags, source));
+                // A function of just two references, so the compiler knows that neither overlaps the host's memory.
+                vectorized!(s, { into.read(from.0, from.1, from.2) });
                 self.flag_tags.grant(&staging.flags[..count], self.tags, &mut staging.tags, block.more_tags);
                 left_out += staging.write(self.frame, block.first_slot, block.places, block.traits);
                 for (held, &id) in block.ids.iter_mut().zip(&staging.ids) {
@@ -185,15 +186,9 @@ impl<const N: usize> Staging<N> {
     }
 
     #[inline(always)]
-    fn read<'a>(
-        &mut self,
-        first_slot: usize,
-        count: usize,
-        (more_tags, more_words): (&mut [i32], usize),
-        registry: &Tags,
-        source: impl Fn(usize) -> Body<'a> + Copy,
-    ) {
-        for n in 0..count.min(N) {
+    fn read<'a>(&mut self, block: &mut Run, registry: &Tags, source: impl Fn(usize) -> Body<'a> + Copy) {
+        let (first_slot, more_words, more_tags) = (block.first_slot, block.more_words, &mut *block.more_tags);
+        for n in 0..block.ids.len().min(N) {
             let body = source(first_slot + n);
             self.ids[n] = body.id;
             self.radii[n] = if is_amount(body.radius) { body.radius } else { 0.0 };
@@ -228,15 +223,28 @@ impl<const N: usize> Staging<N> {
     #[inline(always)]
     fn write(&self, frame: Frame, first_slot: usize, places: &mut [Record], traits: &mut [Record]) -> usize {
         let ([x, y, z], [facing_x, facing_y, facing_z]) = (frame.order(&self.positions), frame.order(&self.facings));
-        let mut left_out = 0_u32;
-        for ((n, place), traits) in (0..N).zip(places).zip(traits) {
-            let checked = frame.convert([x[n], y[n], z[n]], [facing_x[n], facing_y[n], facing_z[n]]);
-            let (pose, state) = state::posed(self.states[n], checked);
-            left_out += u32::from(state & state::FLAW != 0);
+        let convert = |n: usize| frame.convert([x[n], y[n], z[n]], [facing_x[n], facing_y[n], facing_z[n]]);
+        let records = |n: usize, Pose { position: [x, y, z], facing }, state: i32| {
+            let [facing_x, facing_y] = [facing[0].to_bits() as i32, facing[1].to_bits() as i32];
             let slot = ((first_slot + n) as i32) << state::SLOT_SHIFT;
-            *place = [pose.position[0], pose.position[1], pose.position[2], self.tags[n]];
-            *traits = [pose.facing[0].to_bits() as i32, pose.facing[1].to_bits() as i32, self.teams[n], slot | state];
+            ([x, y, z, self.tags[n]], [facing_x, facing_y, self.teams[n], slot | state])
+        };
+        let mut flaws = 0;
+        for ((n, place), traits) in (0..N).zip(&mut *places).zip(&mut *traits) {
+            let converted = convert(n);
+            flaws |= if converted.in_range & converted.has_direction { self.states[n] } else { state::FLAW };
+            (*place, *traits) = records(n, converted.pose, self.states[n]);
         }
-        left_out as usize
+        if flaws & state::FLAW == 0 {
+            return 0;
+        }
+
+        let mut left_out = 0;
+        for ((n, place), traits) in (0..N).zip(places).zip(traits) {
+            let (pose, state) = state::posed(self.states[n], convert(n).checked());
+            left_out += usize::from(state & state::FLAW != 0);
+            (*place, *traits) = records(n, pose, state);
+        }
+        left_out
     }
 }

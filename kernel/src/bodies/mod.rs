@@ -178,8 +178,7 @@ impl Bodies {
         if matches!(self.at(slot).flaw(), Some(Flaw::Position | Flaw::Facing)) {
             self.mark(slot, state::FLAW, false);
         }
-        let (Pose { position, facing }, state) =
-            state::posed(self.state(slot), self.frame.convert_host(position, facing));
+        let (Pose { position, facing }, state) = state::posed(self.state(slot), self.frame.pose(position, facing));
         self.places[slot][..3].copy_from_slice(&position);
         self.traits[slot][..2].copy_from_slice(bytemuck::cast_slice(&facing));
         self.traits[slot][STATE] = state;

@@ -1,7 +1,7 @@
 //! A body's state word: its slot in the high bits, so that one value both filters and names it, and marks in the low.
 
 use crate::error::Flaw;
-use crate::frame::{Converted, Pose};
+use crate::frame::Pose;
 
 pub const HAS_TEAM: i32 = 1 << 0;
 /// Not targetable.
@@ -37,21 +37,13 @@ pub fn with(state: i32, mark: i32, on: bool) -> i32 {
 
 /// What to store for a body with a new pose. A pose's flaw is noted only where there is no other, so mending the pose
 /// of a body that shows one mends the body.
-#[inline(always)]
-pub fn posed(state: i32, converted: Converted) -> (Pose, i32) {
+#[inline]
+pub fn posed(state: i32, pose: Result<Pose, Flaw>) -> (Pose, i32) {
     // Left-out bodies wait beyond the range of any other.
     const PARKED: Pose = Pose { position: [i32::MIN; 3], facing: [1.0, 0.0] };
-    let Converted { pose: Pose { position: [x, y, z], facing: [facing_x, facing_y] }, in_range, has_direction } =
-        converted;
-    let own = if has_direction { 0 } else { flaw_bits(Flaw::Facing) };
-    let own = if in_range { own } else { flaw_bits(Flaw::Position) };
-    let state = state | if state & FLAW == 0 { own } else { 0 };
-    // Field by field, which vectorises where choosing between two poses would branch.
-    let is_sound = state & FLAW == 0;
-    let along = |sound, axis: usize| if is_sound { sound } else { PARKED.position[axis] };
-    let toward = |sound, axis: usize| if is_sound { sound } else { PARKED.facing[axis] };
-    (
-        Pose { position: [along(x, 0), along(y, 1), along(z, 2)], facing: [toward(facing_x, 0), toward(facing_y, 1)] },
-        state,
-    )
+    match pose {
+        _ if state & FLAW != 0 => (PARKED, state),
+        Err(flaw) => (PARKED, state | flaw_bits(flaw)),
+        Ok(pose) => (pose, state),
+    }
 }

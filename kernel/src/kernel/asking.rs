@@ -21,6 +21,8 @@ use crate::solve::Context;
 /// Answering fewer requests than this takes less time than waking a thread to do it.
 const REQUESTS_PER_THREAD: usize = 4096;
 
+type Look<'a> = &'a mut dyn FnMut(Context, &mut query::Scratch);
+
 /// # Requests
 ///
 /// A batch is any iterator of requests, or of references to them. It is checked whole before anything is answered, so an error leaves the output as it was.
@@ -47,7 +49,7 @@ impl Kernel {
     ) -> Result<(), Error> {
         self.take_in(requests, &hooks)?;
         self.prepare_for_intake();
-        self.pair_taken(draw, &hooks, answers, &mut |_, _| ());
+        self.pair_taken(draw, &hooks, answers, None);
         Ok(())
     }
 
@@ -142,9 +144,14 @@ impl Kernel {
         let mut explanation = None;
         self.take_in(&requests[..place], &hooks)?;
         self.prepare(self.intake.demand(&self.library));
-        self.pair_taken(draw, &hooks, &mut answers, &mut |cx, scratch| {
-            explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer));
-        });
+        self.pair_taken(
+            draw,
+            &hooks,
+            &mut answers,
+            Some(&mut |cx, scratch| {
+                explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer));
+            }),
+        );
         Ok(explanation.expect("pairing ends by looking"))
     }
 
@@ -172,16 +179,12 @@ impl Kernel {
     }
 
     /// Pairs on a prepared index, and then calls `look` while the claims still stand.
-    fn pair_taken(
-        &mut self,
-        draw: Draw,
-        hooks: &Hooks,
-        answers: &mut Vec<Answer>,
-        look: &mut dyn FnMut(Context, &mut query::Scratch),
-    ) {
+    fn pair_taken(&mut self, draw: Draw, hooks: &Hooks, answers: &mut Vec<Answer>, look: Option<Look>) {
         let claims = &mut Claims::new(&self.library, &mut self.bodies, &mut self.index, hooks, &mut self.claimed);
         on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, &self.intake, draw, answers));
-        look(claims.context(Portable), &mut self.queries);
+        if let Some(look) = look {
+            look(claims.context(Portable), &mut self.queries);
+        }
     }
 
     fn inquire<R>(&mut self, request: &Request, hooks: Hooks, ask: impl FnOnce(Inquiry) -> R) -> Result<R, Error> {

@@ -64,34 +64,18 @@ impl Filter {
     /// The lanes of `among` whose body passes, given its first tag word and its slot.
     #[inline(always)]
     pub fn passes<S: Lanes>(&self, s: S, bodies: &Bodies, among: S::M, tags: S::I, slots: S::I) -> S::M {
-        self.passes_by(s, bodies, among, tags, |lane| { slots }.lanes()[lane] as usize)
+        self.test(s).passes(s, bodies, among, tags, |lane| { slots }.lanes()[lane] as usize)
     }
 
-    /// [`passes`](Self::passes), for bodies whose slots are worth finding only if the first word is not enough.
+    /// The filter in registers, for a loop.
     #[inline(always)]
-    pub fn passes_by<S: Lanes>(
-        &self,
-        s: S,
-        bodies: &Bodies,
-        among: S::M,
-        tags: S::I,
-        slot: impl Fn(usize) -> usize,
-    ) -> S::M {
-        let passing = among & (tags & s.int(self.first.mask)).eq(s.int(self.first.want));
-        if self.more.is_empty() {
-            passing
-        } else {
-            lanes_where(s, passing, |lane| self.passes_more(bodies, slot(lane)))
-        }
+    pub fn test<S: Lanes>(&self, s: S) -> Test<'_, S> {
+        Test { mask: s.int(self.first.mask), want: s.int(self.first.want), more: &self.more }
     }
 
     /// Whether one body passes.
     pub fn passes_body(&self, bodies: &Bodies, slot: usize) -> bool {
-        self.first.holds(bodies, slot) && self.passes_more(bodies, slot)
-    }
-
-    fn passes_more(&self, bodies: &Bodies, slot: usize) -> bool {
-        self.more.iter().all(|term| term.holds(bodies, slot))
+        self.first.holds(bodies, slot) && all_hold(&self.more, bodies, slot)
     }
 
     pub fn required(&self) -> &[Tag] {
@@ -101,4 +85,28 @@ impl Filter {
     pub fn blocked(&self) -> &[Tag] {
         &self.blocked
     }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Test<'a, S: Lanes> {
+    mask: S::I,
+    want: S::I,
+    more: &'a [Term],
+}
+
+impl<S: Lanes> Test<'_, S> {
+    /// The lanes of `among` whose body passes. A lane's slot is asked for only if its first tag word is not enough.
+    #[inline(always)]
+    pub fn passes(&self, s: S, bodies: &Bodies, among: S::M, tags: S::I, slot: impl Fn(usize) -> usize) -> S::M {
+        let passing = among & (tags & self.mask).eq(self.want);
+        if self.more.is_empty() {
+            passing
+        } else {
+            lanes_where(s, passing, |lane| all_hold(self.more, bodies, slot(lane)))
+        }
+    }
+}
+
+fn all_hold(terms: &[Term], bodies: &Bodies, slot: usize) -> bool {
+    terms.iter().all(|term| term.holds(bodies, slot))
 }

@@ -192,7 +192,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
         let (s, cx) = (self.s, self.cx);
         let Scratch { pool, suitors, chunks, .. } = &mut *self.scratch;
         let nearest = suitors.nearest(s, cx, pool.bunches(), self.cast, role, lanes);
-        let (mut seated, slots) = nearest.slots(s, pool.bunches());
+        let (mut seated, slots) = nearest.slots(s, pool.bunches(), lanes);
         self.cast.seat(cx.bodies, role, seated, slots);
         if !required {
             let placed = place(s, cx, self.row, self.cast, seated, &mut Refusals::new(s));

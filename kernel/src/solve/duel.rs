@@ -57,9 +57,10 @@ impl<S: Lanes> Victims<S> {
     /// Lists the suited among each asker's own pool.
     #[inline(always)]
     pub fn list_members(&mut self, s: S, cx: &Context, members: &[Member<S>], filter: &Filter, open: S::M) {
-        let (list, mut len) = (self.room(s, members.len()), 0);
+        let (list, test, mut len) = (self.room(s, members.len()), filter.test(s), 0);
         for member in members {
-            let suits = filter.passes(s, cx.bodies, open & member.present, member.tags, member.slot);
+            let slot = |lane: usize| member.slot.lanes()[lane] as usize;
+            let suits = test.passes(s, cx.bodies, open & member.present, member.tags, slot);
             list[len] = Victim::new(s, suits, member.feet, member.slot);
             len += usize::from(suits.any());
         }

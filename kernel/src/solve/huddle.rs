@@ -91,11 +91,11 @@ impl Huddle {
     /// The ranks of those who pass a filter.
     #[inline(always)]
     pub fn passing<S: Lanes>(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
-        let (passing, mut count) = (self.passing.room(self.len), 0);
+        let (passing, test, mut count) = (self.passing.room(self.len), filter.test(s), 0);
         let bodies = self.ranks.values().chunks_exact(S::COUNT).zip(self.tags.values().chunks_exact(S::COUNT));
         for (first, (ranks, tags)) in (0..self.len).step_by(S::COUNT).zip(bodies) {
-            let passes = filter
-                .passes_by(s, cx.bodies, s.first(self.len - first), s.load(tags), |lane| cx.index.slot(ranks[lane]));
+            let passes =
+                test.passes(s, cx.bodies, s.first(self.len - first), s.load(tags), |lane| cx.index.slot(ranks[lane]));
             s.load(ranks).compress(passes).store(&mut passing[count..]);
             count += passes.count();
         }

@@ -49,14 +49,14 @@ impl Nearest {
         ((self.best[asker] >> 32) as u32 != NOBODY).then_some(self.best[asker] as Spot)
     }
 
-    /// The askers that have one, and its slot.
+    /// Those of `askers` that have one, and its slot.
     #[inline(always)]
-    pub fn slots<S: Lanes>(&self, s: S, bunches: &[Bunch<S>]) -> (S::M, S::I) {
+    pub fn slots<S: Lanes>(&self, s: S, bunches: &[Bunch<S>], askers: S::M) -> (S::M, S::I) {
         let (mut found, mut slots) = (0, s.int(0));
         if !bunches.is_empty() {
-            for (asker, slot) in slots.lanes_mut().iter_mut().enumerate() {
+            for asker in askers.each() {
                 found |= u32::from(self.spot(asker).is_some()) << asker;
-                *slot = slot_at(bunches, self.best[asker] as Spot);
+                slots = s.mask(1 << asker).select_int(s.int(slot_at(bunches, self.best[asker] as Spot)), slots);
             }
         }
         (s.mask(found), slots)

@@ -57,7 +57,7 @@ impl<S: Lanes> Picking<S> {
                     closest.offer(s, cx.bodies, bunches, n, top, bunch.feet.length_squared());
                 }
             }
-            let (_, slots) = closest.slots(s, bunches);
+            let (_, slots) = closest.slots(s, bunches, live);
 
             let occupied = live & self.pool.occupied(s);
             refusals.blame_search(

@@ -25,10 +25,10 @@ impl Suitors {
     #[inline(always)]
     pub fn open<S: Lanes>(&mut self, bunches: &[Bunch<S>], askers: S::M) {
         room(&mut self.suits, bunches.len());
-        let (live, mut count) = (room(&mut self.live, bunches.len()), 0);
+        let (live, askers, mut count) = (room(&mut self.live, bunches.len()), askers.bits(), 0);
         for (n, bunch) in bunches.iter().enumerate() {
             live[count] = n as u32;
-            count += usize::from(askers.has(bunch.asker));
+            count += (askers >> bunch.asker & 1) as usize;
         }
         self.live_count = count;
     }
@@ -36,12 +36,13 @@ impl Suitors {
     /// Tests the pool against a role's tags, and returns the askers that have a suitor.
     #[inline(always)]
     pub fn find<S: Lanes>(&mut self, s: S, cx: &Context, bunches: &[Bunch<S>], row: &Row, role: usize) -> S::M {
-        let (filter, mut anyone) = (row.role_filter(role), 0);
+        let (filter, bodies, suits, mut anyone) = (row.role_filter(role).test(s), cx.bodies, &mut self.suits[..], 0);
         for &n in &self.live[..self.live_count] {
             let bunch = &bunches[n as usize];
-            let suits = filter.passes(s, cx.bodies, bunch.present, bunch.tags, bunch.slots);
-            self.suits[n as usize][role] = suits.bits() as u16;
-            anyone |= u32::from(suits.any()) << bunch.asker;
+            let slot = |lane: usize| bunch.slots.lanes()[lane] as usize;
+            let suiting = filter.passes(s, bodies, bunch.present, bunch.tags, slot).bits();
+            suits[n as usize][role] = suiting as u16;
+            anyone |= u32::from(suiting != 0) << bunch.asker;
         }
         s.mask(anyone)
     }
@@ -108,12 +109,13 @@ impl Suitors {
         askers: S::M,
     ) -> Nearest {
         vectorized!(s, {
-            let (offering, mut count) = (room(&mut self.offering, self.live_count), 0);
+            let (offering, suits, wanted, mut count) =
+                (room(&mut self.offering, self.live_count), &self.suits[..], askers.bits(), 0);
             for &n in &self.live[..self.live_count] {
                 offering[count] = n;
-                count += usize::from(askers.has(bunches[n as usize].asker) & (self.suits[n as usize][role] != 0));
+                count += (wanted >> bunches[n as usize].asker & u32::from(suits[n as usize][role] != 0)) as usize;
             }
-            let offering = offering[..count].iter().map(|&n| (n as usize, self.suits[n as usize][role].into()));
+            let offering = offering[..count].iter().map(|&n| (n as usize, suits[n as usize][role].into()));
 
             let mut nearest = Nearest::nobody();
             if cast.moves_anchor(role) {
