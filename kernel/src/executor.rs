@@ -91,13 +91,14 @@ impl<'a> Crew<'a> {
 
     /// Runs every task once, in any order.
     pub fn for_each<T>(self, tasks: impl Iterator<Item = T> + Send, run: impl Fn(T) + Sync) {
+        if self.threads == 1 {
+            return tasks.for_each(run);
+        }
         let queue = Mutex::new(tasks);
         let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
         let work = || std::iter::from_fn(next).for_each(&run);
-        if self.threads > 1 {
-            self.executor.run(self.threads, &work);
-        }
-        // With other threads the queue is empty by now, unless a host's job system dropped the work.
+        self.executor.run(self.threads, &work);
+        // The queue is empty by now, unless a host's job system dropped the work.
         work();
     }
 }

@@ -52,17 +52,26 @@ impl Chunks {
     fn list_runs<S: Lanes>(&mut self, s: S, index: &Index, mut runs: Runs<S>) -> S::I {
         let (zero, last_lane) = (s.int(0), s.int(S::COUNT as i32 - 1));
         let (mut len, mut totals) = (0, zero);
-        while let Some([first, end]) = runs.next(s) {
-            let (mut rank, end) = (s.gather_words(&index.starts, first), s.gather_words(&index.starts, end));
-            totals = totals + (end - rank);
-            let mut unlisted = rank.lt(end);
-            while unlisted.any() {
-                let last_in_use = (end - rank - s.int(1)).min(last_lane);
-                let chunks = rank.shift_left(8) + last_in_use.shift_left(4) + s.iota();
-                chunks.compress(unlisted).store(&mut self.list.room(len)[len..]);
-                len += unlisted.count();
-                rank = rank + s.int(S::COUNT as i32);
-                unlisted = rank.lt(end);
+        loop {
+            // A search's usual three strips are looked up together, so that their cache misses overlap.
+            let (mut spans, mut longest) = ([[zero; 2]; 3], zero);
+            for span in &mut spans {
+                let Some([first, end]) = runs.next(s) else { break };
+                *span = [s.gather_words(&index.starts, first), s.gather_words(&index.starts, end)];
+                (totals, longest) = (totals + (span[1] - span[0]), longest.max(span[1] - span[0]));
+            }
+            for skipped in (0..longest.largest()).step_by(S::COUNT) {
+                let list = self.list.room(len + 2 * S::COUNT);
+                for [first, end] in spans {
+                    let rank = first + s.int(skipped);
+                    let last_in_use = (end - rank - s.int(1)).min(last_lane);
+                    let chunks = rank.shift_left(8) + last_in_use.shift_left(4) + s.iota();
+                    chunks.compress(rank.lt(end)).store(&mut list[len..]);
+                    len += rank.lt(end).count();
+                }
+            }
+            if runs.is_finished(s) {
+                break;
             }
         }
         self.len = len;

@@ -5,6 +5,8 @@ use crate::bodies::Bodies;
 use crate::buffer::room;
 use crate::simd::{Ints, Lanes, MAX_LANES, Mask, vectorized};
 
+const ABREAST: usize = 4;
+
 /// Squares of ground, all of one size, outside which a batch looks at nobody.
 #[derive(Clone, Copy)]
 pub(crate) struct Interest {
@@ -38,14 +40,23 @@ impl Index {
         let kept = room(&mut self.cells, bodies.len());
         vectorized!(s, {
             let mut len = 0;
-            for (first, places) in (0..).step_by(S::COUNT).zip(bodies.places.chunks(S::COUNT)) {
-                let ([x, y, ..], mut nearest) = (s.gather_first(places), s.int(i32::MAX));
-                for &[left, bottom] in corners {
-                    nearest = nearest.min((x - s.int(left)).max(y - s.int(bottom)));
+            // Several vectors at a time share the loading of each corner.
+            for (first, places) in (0..).step_by(ABREAST * S::COUNT).zip(bodies.places.chunks(ABREAST * S::COUNT)) {
+                let mut points = [[s.int(i32::MAX); 3]; ABREAST];
+                for ([x, y, _], places) in points.iter_mut().zip(places.chunks(S::COUNT)) {
+                    [*x, *y, _, _] = s.gather_first(places);
                 }
-                let inside = s.first(places.len()) & nearest.lt(s.int(side));
-                (s.iota() + s.int(first)).compress(inside).store(&mut kept[len..]);
-                len += inside.count();
+                for &[left, bottom] in corners {
+                    for [x, y, nearest] in &mut points {
+                        *nearest = nearest.min((*x - s.int(left)).max(*y - s.int(bottom)));
+                    }
+                }
+                for (n, [.., nearest]) in points.into_iter().enumerate() {
+                    let slots = s.iota() + s.int(first + (n * S::COUNT) as i32);
+                    let inside = slots.lt(s.int(bodies.len() as i32)) & nearest.lt(s.int(side));
+                    slots.compress(inside).store(&mut kept[len..]);
+                    len += inside.count();
+                }
             }
             len
         })

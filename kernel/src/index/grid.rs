@@ -124,6 +124,11 @@ impl<S: Lanes> Runs<S> {
         }
     }
 
+    #[inline(always)]
+    pub fn is_finished(&self, s: S) -> bool {
+        !s.int(0).lt(self.wrapped.max(self.strips_left)).any()
+    }
+
     /// Each lane's next run, as its first cell and one past its last. It is empty in a lane that has finished.
     #[inline(always)]
     pub fn next(&mut self, s: S) -> Option<[S::I; 2]> {

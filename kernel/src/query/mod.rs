@@ -40,7 +40,7 @@ pub(crate) struct Inquiry<'a> {
 
 impl<'a> Inquiry<'a> {
     pub fn new(cx: Context<'a>, request: &Request, slot: usize, scratch: &'a mut Scratch) -> Self {
-        scratch.casting.pool.reset();
+        scratch.casting.reset();
         Self { cx, request: *request, askers: lone_asker(cx.bodies, request, slot), scratch }
     }
 
@@ -59,6 +59,9 @@ impl<'a> Inquiry<'a> {
         let (seats, refusals) = (&mut formation::seats(s), &mut Refusals::new(s));
         let cast = &mut Formation::new(s, (&row.action, row.owner), askers, seats);
         let fit = Casting { s, cx, askers, row, cast, scratch: &mut self.scratch.casting, refusals }.run(askers.active);
+        let casting::Scratch { pool, starvation, .. } = &mut self.scratch.casting;
+        starvation.blame(s, cx, askers, pool, askers.active, refusals);
+        starvation.clear();
         let outcome = Some(fit.lanes()[0]).filter(|fit| fit.is_finite()).ok_or(refusals.lane(0));
         look(self, outcome, cast)
     }

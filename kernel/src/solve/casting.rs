@@ -6,6 +6,7 @@ use super::formation::Formation;
 use super::picking::Picking;
 use super::placement::{blocked, keep_clear, place};
 use super::pool::Pool;
+use super::starvation::Starvation;
 use super::suitors::Suitors;
 use super::verdict::Refusals;
 use super::{Askers, Context};
@@ -22,13 +23,23 @@ pub(crate) struct Scratch<S: Lanes> {
     pub picking: Picking<S>,
     /// For finding bystanders.
     pub chunks: Chunks,
+    pub starvation: Starvation,
     suitors: Suitors,
 }
 
 impl<S: Lanes> Default for Scratch<S> {
     fn default() -> Self {
-        let (pool, picking, chunks, suitors) = Default::default();
-        Self { pool, picking, chunks, suitors }
+        let (pool, picking, chunks, starvation, suitors) = Default::default();
+        Self { pool, picking, chunks, starvation, suitors }
+    }
+}
+
+impl<S: Lanes> Scratch<S> {
+    /// Forgets the last group.
+    #[inline(always)]
+    pub fn reset(&mut self) {
+        self.pool.reset();
+        self.starvation.clear();
     }
 }
 
@@ -45,6 +56,8 @@ pub(crate) struct Casting<'a, 'f, S: Lanes> {
 
 impl<S: Lanes> Casting<'_, '_, S> {
     /// The fit in each lane of `open`, or infinity where the row is refused. The cast stays as far as it got.
+    ///
+    /// A refusal is complete only after [`Starvation::blame`].
     #[inline(always)]
     pub fn run(mut self, open: S::M) -> S::F {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
@@ -79,7 +92,8 @@ impl<S: Lanes> Casting<'_, '_, S> {
     #[inline(always)]
     fn seat_picked(&mut self, live: &mut S::M) -> Option<S::I> {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
-        let (picked, slots) = self.scratch.picking.pick(s, cx, askers, row.picker.as_ref()?, *live, self.refusals);
+        let Scratch { picking, starvation, .. } = &mut *self.scratch;
+        let (picked, slots) = picking.pick(s, cx, askers, row.picker.as_ref()?, *live, (self.refusals, starvation));
         let [.., tags] = s.gather(&cx.bodies.places, slots);
         let wanted = row.target_filter.passes(s, cx.bodies, picked, tags, slots);
         let mut unseated = wanted;
@@ -112,15 +126,14 @@ impl<S: Lanes> Casting<'_, '_, S> {
     #[inline(always)]
     fn find_suitors(&mut self, mut live: S::M, required: u32, optional: u32, picked: Option<S::I>) -> S::M {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
-        let Scratch { pool, suitors, .. } = &mut *self.scratch;
-        let (occupied, mut starved) = (pool.occupied(s), s.none());
+        let Scratch { pool, suitors, starvation, .. } = &mut *self.scratch;
         let bunches = pool.bunch(s, cx, &askers.reach);
         suitors.open(bunches, live);
         for role in SetBits(required | optional) {
             let anyone = suitors.find(s, cx, bunches, row, role) | self.cast.seats()[role].taken;
             if row.action.roles[role].required {
-                self.refusals.keep(live & occupied, anyone, Refusal::TargetTags);
-                (live, starved) = (live & anyone, starved | (live & !anyone & !occupied));
+                starvation.own |= (live & !anyone).bits();
+                live = live & anyone;
             }
         }
         if !row.def.rules.is_empty() {
@@ -135,7 +148,6 @@ impl<S: Lanes> Casting<'_, '_, S> {
         if let Some(picked) = picked {
             suitors.withdraw_slots(s, bunches, picked);
         }
-        self.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved);
         live
     }
 

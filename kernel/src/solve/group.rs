@@ -48,8 +48,6 @@ struct Group<'a, S: Lanes> {
     /// The lanes that are still looking for a row.
     open: S::M,
     refusals: Refusals<S>,
-    /// The lanes in which a duel found nobody. Why is worked out at the end, and only if it still matters.
-    starved: S::M,
 }
 
 /// The row that each lane has won so far.
@@ -78,10 +76,10 @@ impl<S: Lanes> Solver<S> {
             let (open, refusals) = askers.screen(s, plan);
             let huddles =
                 plan.only_duels && askers.anchor.is_none() && open.count() > 1 && self.huddle.gather(s, cx, askers);
-            let mut group = Group { s, cx, askers, huddles, open, refusals, starved: s.none() };
+            let mut group = Group { s, cx, askers, huddles, open, refusals };
             let mut picks =
                 Picks { lanes: s.none(), row: s.int(0), fit: s.float(0.0), cast: [s.int(NOBODY); MAX_ROLES] };
-            self.casting.pool.reset();
+            self.casting.reset();
 
             for tier in &plan.tiers {
                 if !group.open.any() {
@@ -119,7 +117,7 @@ impl<S: Lanes> Solver<S> {
             let live = group.refusals.keep(open, owners, Refusal::OwnerTags);
             self.list_victims(group, duels, live);
             let found = self.victims.sweep(s, askers, duels, live, &mut self.swept, &mut self.fits);
-            group.starved = group.starved | (live & !found);
+            self.casting.starvation.own |= (live & !found).bits();
             // Only a lane that wins nothing reads its refusal.
             group.refusals.keep(live & found, s.none(), Refusal::TooFar);
         }
@@ -191,14 +189,13 @@ impl<S: Lanes> Solver<S> {
     #[inline(always)]
     fn explain_starvation(&mut self, group: &mut Group<S>) {
         let Group { s, cx, askers, .. } = *group;
-        let (pool, starved) = (&mut self.casting.pool, group.open & group.starved & group.refusals.short_of_tags());
+        let Scratch { pool, starvation, .. } = &mut self.casting;
+        let starved = group.open & s.mask(starvation.own) & group.refusals.short_of_tags();
         if group.huddles && self.huddle.is_cheap_to_blame(starved.count()) {
             group.refusals.keep_or(starved, s.none(), self.huddle.lack(s, cx, askers));
-            return;
+        } else {
+            starvation.blame(s, cx, askers, pool, group.open, &mut group.refusals);
         }
-        let occupied = pool.occupied(s);
-        group.refusals.keep(starved & occupied, s.none(), Refusal::TargetTags);
-        group.refusals.blame_search(s, cx, pool, (&askers.reach, &askers.sieve), starved & !occupied);
     }
 }
 

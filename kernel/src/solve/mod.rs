@@ -15,6 +15,7 @@ pub(crate) mod placement;
 pub(crate) mod pool;
 pub(crate) mod ranking;
 pub(crate) mod search;
+mod starvation;
 mod suitors;
 pub(crate) mod verdict;
 

@@ -3,6 +3,7 @@
 use super::nearest::Nearest;
 use super::pool::{Bunch, Pool};
 use super::search::{Reach, Sifted};
+use super::starvation::Starvation;
 use super::verdict::Refusals;
 use super::{Askers, Context};
 use crate::answer::Refusal;
@@ -35,7 +36,7 @@ impl<S: Lanes> Picking<S> {
         askers: &Askers<S>,
         picker: &CompiledPicker,
         live: S::M,
-        refusals: &mut Refusals<S>,
+        (refusals, starvation): (&mut Refusals<S>, &mut Starvation),
     ) -> (S::M, S::I) {
         vectorized!(s, {
             let Some(scan) = &picker.scan else {
@@ -60,13 +61,7 @@ impl<S: Lanes> Picking<S> {
             let (_, slots) = closest.slots(s, bunches, live);
 
             let occupied = live & self.pool.occupied(s);
-            refusals.blame_search(
-                s,
-                cx,
-                &mut self.pool,
-                (&scan_reach(s, askers, scan), &askers.sieve),
-                live & !occupied,
-            );
+            starvation.note_picker(scan, (live & !occupied).bits());
             let too_few = s.load(&counts).lt(s.int(scan.min_targets.try_into().unwrap_or(i32::MAX)));
             (refusals.keep(occupied, !too_few, Refusal::TargetTags), slots)
         })

@@ -4,7 +4,7 @@ use super::Askers;
 use crate::bodies::Bodies;
 use crate::library::Tier;
 use crate::request::Draw;
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::simd::{Floats, Lanes, Mask};
 
 /// The chosen row in each lane that has a fitting one.
 pub(crate) struct Winners<S: Lanes> {
@@ -72,8 +72,9 @@ pub(crate) fn draw<S: Lanes>(
             ties[..count].sort_unstable();
             drawn(&ties[..count], tier, roll)
         };
-        winners.place.lanes_mut()[lane] = place as i32;
-        winners.fit.lanes_mut()[lane] = fits[place].lanes()[lane];
+        let here = s.mask(1 << lane);
+        winners.place = here.select_int(s.int(place as i32), winners.place);
+        winners.fit = here.select(fits[place], winners.fit);
     }
 }
 

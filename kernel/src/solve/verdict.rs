@@ -1,8 +1,5 @@
 //! How far each lane has got.
 
-use super::Context;
-use super::pool::Pool;
-use super::search::{Reach, Sieve};
 use crate::answer::Refusal;
 use crate::simd::{Ints, Lanes, Mask};
 
@@ -36,22 +33,6 @@ impl<S: Lanes> Refusals<S> {
     #[inline(always)]
     pub fn short_of_tags(&self) -> S::M {
         self.latest.lt(self.s.int(Refusal::TargetTags as i32))
-    }
-
-    /// Refuses lanes in which a search found nobody who suits. It runs again to see why, where that could still matter.
-    #[inline(always)]
-    pub fn blame_search(
-        &mut self,
-        s: S,
-        cx: &Context,
-        pool: &mut Pool<S>,
-        (reach, sieve): (&Reach<S>, &Sieve<S>),
-        lanes: S::M,
-    ) {
-        let lanes = lanes & self.short_of_tags();
-        if lanes.any() {
-            self.keep_or(lanes, s.none(), pool.lack(s, cx, reach, sieve, lanes));
-        }
     }
 
     #[inline(always)]
