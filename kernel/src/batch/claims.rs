@@ -61,7 +61,7 @@ impl<'a> Claims<'a> {
 
     #[inline(always)]
     pub fn holds(&self, slot: usize) -> bool {
-        self.bodies.state(slot) & state::CLAIMED != 0
+        self.bodies.is_claimed(slot)
     }
 }
 

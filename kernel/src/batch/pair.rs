@@ -6,11 +6,10 @@
 
 use super::{Claims, Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
-use crate::bodies::state;
 use crate::buffer::room;
 use crate::geometry::Point;
 use crate::request::Draw;
-use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
+use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask, vectorized};
 use crate::solve::{Context, Job, Solver};
 
 /// A wider window fills vectors better when kinds are mixed, but more of its answers go stale.
@@ -63,7 +62,7 @@ impl<S: Lanes> Pairer<S> {
                 self.watch(s, &cx, intake, len);
                 let redone = self.commit(s, claims, intake, len, draw, answers);
 
-                // A redone request and a part-filled vector each cost about one extra group.
+                // A group that is redone and one that is part filled are about equally wasteful.
                 let part_filled = group_count - len / S::COUNT;
                 if redone > part_filled {
                     width = (width - S::COUNT).max(S::COUNT);
@@ -90,7 +89,7 @@ impl<S: Lanes> Pairer<S> {
             // Whether an asker is claimed is a coin toss, so both outcomes are written and one is kept.
             answers[request] = Err(refusal_when_claimed(cx, intake, &job));
             window[len] = job;
-            len += usize::from(cx.bodies.state(job.slot as usize) & state::CLAIMED == 0);
+            len += usize::from(!cx.bodies.is_claimed(job.slot as usize));
             request += 1;
         }
         *next = request;
@@ -110,7 +109,7 @@ impl<S: Lanes> Pairer<S> {
                 (reach, left) = (alike.select(s.float(cx.library.reach(terms)), reach), left & !alike);
                 if cx.library.plan(terms.set).uses_current_target {
                     for lane in alike.each() {
-                        let is_unclaimed = |&slot: &usize| cx.bodies.state(slot) & state::CLAIMED == 0;
+                        let is_unclaimed = |&slot: &usize| !cx.bodies.is_claimed(slot);
                         let target = cx.bodies.target_slot(jobs[lane].slot as usize).filter(is_unclaimed);
                         targets[lane] = target.map(|slot| slot as u32);
                     }
@@ -121,7 +120,7 @@ impl<S: Lanes> Pairer<S> {
         }
     }
 
-    /// Returns how many requests had to be answered again.
+    /// Returns how many groups had to be answered again.
     #[inline(always)]
     fn commit(
         &mut self,
@@ -133,22 +132,26 @@ impl<S: Lanes> Pairer<S> {
         answers: &mut [Answer],
     ) -> usize {
         let mut redone = 0;
-        for (n, job) in self.window[..len].iter().enumerate() {
-            let watches = &mut self.watches[n / S::COUNT..];
+        for n in 0..len {
+            let job = self.window[n];
             // An asker stands within its own reach, so this also catches one that has been cast.
-            if watches[0].stale.has(n % S::COUNT) || self.targets[n].is_some_and(|slot| claims.holds(slot as usize)) {
+            if self.watches[n / S::COUNT].stale.has(n % S::COUNT)
+                || self.targets[n].is_some_and(|slot| claims.holds(slot as usize))
+            {
                 let cx = claims.context(s);
-                if cx.bodies.state(job.slot as usize) & state::CLAIMED != 0 {
-                    answers[job.answer as usize] = Err(refusal_when_claimed(&cx, intake, job));
+                if cx.bodies.is_claimed(job.slot as usize) {
+                    answers[job.answer as usize] = Err(refusal_when_claimed(&cx, intake, &job));
                     continue;
                 }
-                self.solver.solve(s, &cx, &intake.terms, std::slice::from_ref(job), Some(draw), answers);
+                let mut group = [job; MAX_LANES];
+                let count = self.take_stale(s, &cx, n, len, &mut group[..S::COUNT]);
+                self.solver.solve(s, &cx, &intake.terms, &group[..count], Some(draw), answers);
                 redone += 1;
             }
             let Ok(pick) = &answers[job.answer as usize] else { continue };
             for (_, id) in pick.cast.members() {
                 let [x, y, z, _] = claims.claim(id);
-                for watch in watches.iter_mut() {
+                for watch in &mut self.watches[n / S::COUNT..] {
                     // Leaving out the height, or wrapping, only ever makes a body seem nearer.
                     let way = watch.origin.to_near(Point::splat(s, [x, y, z])).ground;
                     watch.stale = watch.stale | way.length_squared().le(watch.reach_squared);
@@ -156,6 +159,25 @@ impl<S: Lanes> Pairer<S> {
             }
         }
         redone
+    }
+
+    /// Fills up a group that starts with job `first` from the later stale jobs of its kind, and returns its size.
+    /// They count as fresh again. A lane costs far less than a group, and most will not go stale twice.
+    #[inline(always)]
+    fn take_stale(&mut self, s: S, cx: &Context, first: usize, len: usize, group: &mut [Job]) -> usize {
+        let mut count = 1;
+        for (vector, watch) in self.watches.iter_mut().enumerate().skip(first / S::COUNT) {
+            let places = s.iota() + s.int((vector * S::COUNT) as i32);
+            for lane in (watch.stale & s.int(first as i32).lt(places) & places.lt(s.int(len as i32))).each() {
+                let job = self.window[vector * S::COUNT + lane];
+                if count < group.len() && job.kind == group[0].kind && !cx.bodies.is_claimed(job.slot as usize) {
+                    group[count] = job;
+                    count += 1;
+                    watch.stale = watch.stale & !s.mask(1 << lane);
+                }
+            }
+        }
+        count
     }
 }
 

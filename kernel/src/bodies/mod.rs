@@ -101,6 +101,11 @@ impl Bodies {
     }
 
     #[inline(always)]
+    pub fn is_claimed(&self, slot: usize) -> bool {
+        self.state(slot) & state::CLAIMED != 0
+    }
+
+    #[inline(always)]
     pub fn mark(&mut self, slot: usize, mark: i32, on: bool) {
         self.traits[slot][STATE] = state::with(self.state(slot), mark, on);
     }

@@ -4,7 +4,7 @@ use super::explanation::{BodyReport, Explanation, Finding, Reason, RowOutcome, R
 use super::{Inquiry, S};
 use crate::answer::{Answer, Cast, Refusal, RowId};
 use crate::batch::{Area, AreaSearch};
-use crate::bodies::{BodyRef, state};
+use crate::bodies::BodyRef;
 use crate::defs::Teams;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::{Vec2, Vec3};
@@ -312,7 +312,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn why_taken(&self, body: BodyRef) -> Reason {
-        if self.cx.bodies.state(body.slot) & state::CLAIMED != 0 { Reason::Claimed } else { Reason::Busy }
+        if self.cx.bodies.is_claimed(body.slot) { Reason::Claimed } else { Reason::Busy }
     }
 
     fn veto(&self, row: &Row, body: BodyRef) -> Option<Reason> {
