@@ -17,6 +17,11 @@ mod locate;
 mod source;
 mod syntax;
 
+/// Runs the manual's examples as doctests. They are here because this crate sees both the kernel and the files.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/library.md"))]
+struct Manual;
+
 pub use error::{Error, Place};
 pub use source::{MAX_FILE_BYTES, Source};
 pub use syntax::Syntax;

@@ -16,7 +16,7 @@ pub(crate) fn room<T: Copy + Default>(buffer: &mut Vec<T>, len: usize) -> &mut [
 #[cold]
 fn grow<T: Copy>(buffer: &mut Vec<T>, len: usize, value: T) {
     // The margin spares a crowd that drifts from frame to frame any further growth.
-    let len = len + len / 8;
+    let len = len + len / 16;
     buffer.reserve_exact(len - buffer.len());
     buffer.resize(len, value);
 }

@@ -149,6 +149,7 @@ impl<T> At for Result<T, Error> {
 
 /// Whether a length, angle limit, time or weight is usable. NaN is not.
 #[inline(always)]
+#[allow(clippy::manual_range_contains, reason = "`contains` branches, and loading must not")]
 pub(crate) fn is_amount(value: f32) -> bool {
     (0.0 <= value) & (value <= f32::MAX)
 }

@@ -88,6 +88,7 @@ impl Frame {
 
     /// Converts vectors that are in [`order`](Self::order), without a branch.
     #[inline(always)]
+    #[allow(clippy::manual_range_contains, reason = "`contains` branches")]
     pub(crate) fn convert(&self, [x, y, z]: [f64; 3], facing: [f32; 3]) -> Converted {
         // Adding this leaves the nearest integer, ties to even, in the low bits. SSE2 has no rounding instruction.
         const ROUNDER: f64 = (3_u64 << 51) as f64;

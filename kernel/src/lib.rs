@@ -4,6 +4,25 @@
 //! batch of [requests](Request). [`Kernel::find`] says what each could do, and [`Kernel::pair`] settles who gets whom.
 //! The kernel has no clock, does no I/O, and needs no ECS.
 //!
+//! ```
+//! use fracas_kernel::*;
+//!
+//! let mut kernel = Kernel::new(Frame::UNREAL);
+//! let held = RoleDef { offset: [80.0, 0.0], ..RoleDef::new("Held") };
+//! let grab = kernel.add_action("Grab", ActionDef::new([RoleDef::new("Holder"), held]))?;
+//! let request = Request::new(1, kernel.solo_set(grab, "Holder")?);
+//! kernel.insert(Body::new(1, [0.0, 0.0, 0.0], [1.0, 0.0, 0.0]))?;
+//! kernel.insert(Body::new(2, [350.0, 0.0, 0.0], [-1.0, 0.0, 0.0]))?;
+//!
+//! let mut answers = Vec::new();
+//! kernel.find([request], Hooks::NONE, &mut answers)?;
+//! assert_eq!(answers, [Err(Refusal::TooFar)]);
+//!
+//! let why = kernel.explain_find(&request, Hooks::NONE)?;
+//! assert_eq!(why.rows[0].bodies[1].findings[0].reason, Reason::TooFar { distance: 270.0, limit: 200.0 });
+//! # Ok::<(), Error>(())
+//! ```
+//!
 //! # Features
 //!
 //! - `rayon` (default): large batches use rayon's threads. Without it they use an [`Executor`] of yours, or none.

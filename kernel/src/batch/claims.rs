@@ -1,5 +1,7 @@
 //! Who has been cast so far in one `pair`.
 
+use std::num::NonZeroU32;
+
 use crate::bodies::{Bodies, state};
 use crate::hooks::Hooks;
 use crate::index::Index;
@@ -10,7 +12,14 @@ use crate::solve::Context;
 pub(crate) struct Claim {
     slot: u32,
     /// Once the index shows it.
-    rank: Option<u32>,
+    rank_plus_one: Option<NonZeroU32>,
+}
+
+impl Claim {
+    #[inline(always)]
+    fn rank(&self) -> Option<usize> {
+        self.rank_plus_one.map(|rank| rank.get() as usize - 1)
+    }
 }
 
 /// Dropping it lifts the claims, even when a hook panics.
@@ -33,6 +42,8 @@ impl<'a> Claims<'a> {
         hooks: &'a Hooks,
         claimed: &'a mut Vec<Claim>,
     ) -> Self {
+        // Room for everyone, so that no later frame has to find more.
+        claimed.reserve(bodies.len());
         Self { library, bodies, index, hooks, claimed, indexed: 0 }
     }
 
@@ -40,11 +51,11 @@ impl<'a> Claims<'a> {
     #[inline(always)]
     pub fn context<S: Lanes>(&mut self, s: S) -> Context<'_> {
         let new = &mut self.claimed[self.indexed..];
-        for Claim { slot, rank } in new.iter_mut() {
-            *rank = self.index.rank(s, *slot as usize).map(|rank| rank as u32);
+        for Claim { slot, rank_plus_one } in new.iter_mut() {
+            *rank_plus_one = self.index.rank(s, *slot as usize).and_then(|rank| NonZeroU32::new(rank as u32 + 1));
         }
-        for rank in new.iter().filter_map(|claim| claim.rank) {
-            self.index.claim(rank as usize, true);
+        for rank in new.iter().filter_map(Claim::rank) {
+            self.index.claim(rank, true);
         }
         self.indexed = self.claimed.len();
         Context { library: self.library, bodies: self.bodies, index: self.index, hooks: self.hooks }
@@ -55,7 +66,7 @@ impl<'a> Claims<'a> {
     pub fn claim(&mut self, id: u32) -> Record {
         let slot = self.bodies.slot(id).expect("a cast is made of the kernel's bodies");
         self.bodies.mark(slot, state::CLAIMED, true);
-        self.claimed.push(Claim { slot: slot as u32, rank: None });
+        self.claimed.push(Claim { slot: slot as u32, rank_plus_one: None });
         self.bodies.places[slot]
     }
 
@@ -67,9 +78,11 @@ impl<'a> Claims<'a> {
 
 impl Drop for Claims<'_> {
     fn drop(&mut self) {
-        for Claim { slot, rank } in self.claimed.drain(..) {
-            rank.inspect(|&rank| self.index.claim(rank as usize, false));
-            self.bodies.mark(slot as usize, state::CLAIMED, false);
+        for claim in self.claimed.drain(..) {
+            self.bodies.mark(claim.slot as usize, state::CLAIMED, false);
+            if let Some(rank) = claim.rank() {
+                self.index.claim(rank, false);
+            }
         }
     }
 }

@@ -28,6 +28,8 @@ pub(crate) struct Finder<S: Lanes> {
 struct Band<S: Lanes> {
     share: Share,
     starts: Vec<u32>,
+    /// By tile, on the way to being sorted by kind.
+    order: Vec<u32>,
     jobs: Vec<Job>,
     by_kind: KindSorter,
     solver: Solver<S>,
@@ -43,8 +45,8 @@ impl<S: Lanes> Default for Finder<S> {
 
 impl<S: Lanes> Default for Band<S> {
     fn default() -> Self {
-        let (share, starts, jobs, by_kind, solver, answers) = Default::default();
-        Self { share, starts, jobs, by_kind, solver, answers }
+        let (share, starts, order, jobs, by_kind, solver, answers) = Default::default();
+        Self { share, starts, order, jobs, by_kind, solver, answers }
     }
 }
 
@@ -110,16 +112,22 @@ impl<S: Lanes> Finder<S> {
 }
 
 impl<S: Lanes> Band<S> {
-    /// Makes jobs of the requests in these tiles, in tile order. Their answers are numbered in request order.
+    /// Makes jobs of the requests in these tiles, by kind and then by tile. Their answers are numbered in request order.
     fn select(&mut self, s: S, tiles: &[i32], intake: &Intake, own: Range<i32>) {
         vectorized!(s, {
             self.share.select(s, tiles, intake.len, own.clone());
             let requests = self.share.items();
             let starts = &mut room(&mut self.starts, own.len())[..own.len()];
-            let jobs = room(&mut self.jobs, requests.len());
-            counting_sort(self.share.keys().iter().map(|&tile| tile as usize), starts, 0, |n, at| {
-                jobs[at as usize] = intake.job(requests[n] as usize, n);
-            });
+            let jobs = &mut room(&mut self.jobs, requests.len())[..requests.len()];
+            let (keys, job) =
+                (self.share.keys().iter().map(|&tile| tile as usize), |n: usize| intake.job(requests[n] as usize, n));
+            if intake.kinds.len() == 1 {
+                counting_sort(keys, starts, 0, |n, at| jobs[at as usize] = job(n));
+            } else {
+                let order = room(&mut self.order, requests.len());
+                counting_sort(keys, starts, 0, |n, at| order[at as usize] = n as u32);
+                self.by_kind.sort(&intake.kinds, |at| job(order[at] as usize), jobs);
+            }
         });
     }
 
@@ -130,7 +138,7 @@ impl<S: Lanes> Band<S> {
         if answers.len() < len {
             answers.resize(len + len / 8, UNANSWERED);
         }
-        let (jobs, solver) = (self.by_kind.sort(intake, &mut self.jobs[..len]), &mut self.solver);
+        let (jobs, solver) = (&self.jobs[..len], &mut self.solver);
         vectorized!(s, {
             let mut ahead = jobs.get(S::COUNT..).unwrap_or_default();
             for group in groups::<S>(jobs) {

@@ -4,6 +4,7 @@
 //! its *terms*. Terms are checked once, and a group that shares them needs no per-lane settings.
 
 use std::borrow::Borrow;
+use std::ops::Range;
 
 use crate::bodies::Bodies;
 use crate::error::{At, Cause, Error, amount};
@@ -26,7 +27,8 @@ pub(crate) struct Intake {
     pub len: usize,
     /// Requests whose asker is to be ignored.
     pub terms: Vec<Request>,
-    pub has_several_kinds: bool,
+    /// Covers every request's [kind](Request::kind).
+    pub kinds: Range<u32>,
     /// For each set, where its latest terms may be. Left over from earlier batches, so it is only a hint.
     latest: Vec<u32>,
 }
@@ -68,7 +70,8 @@ impl Intake {
             }
             if len < end {
                 self.len = len;
-                self.has_several_kinds = self.terms.windows(2).any(|pair| pair[0].kind() != pair[1].kind());
+                let kinds = || self.terms.iter().map(Request::kind);
+                self.kinds = kinds().min().unwrap_or(0)..kinds().max().map_or(0, |last| last + 1);
                 return check_len(len);
             }
         }
@@ -90,7 +93,9 @@ impl Intake {
 
     #[inline(always)]
     pub fn job(&self, request: usize, answer: usize) -> Job {
-        Job { slot: self.slots[request], terms: self.terms_of[request], answer: answer as u32, kind: 0 }
+        let terms = self.terms_of[request];
+        let kind = if self.kinds.len() > 1 { self.terms[terms as usize].kind() } else { self.kinds.start };
+        Job { slot: self.slots[request], terms, answer: answer as u32, kind }
     }
 
     /// The ground that a small batch looks at, where that is just around its askers.

@@ -6,6 +6,8 @@ mod gather;
 mod intake;
 mod pair;
 
+use std::ops::Range;
+
 pub(crate) use claims::{Claim, Claims};
 pub use gather::{Area, Gathered};
 pub(crate) use gather::{AreaSearch, check_areas};
@@ -41,31 +43,21 @@ impl PerBackend for AnyBatches {
 #[derive(Default)]
 struct KindSorter {
     starts: Vec<u32>,
-    sorted: Vec<Job>,
 }
 
 impl KindSorter {
-    /// Keeps the order within each kind, unless there are so many kinds that it no longer matters.
+    /// Fills `sorted` with the jobs numbered from 0. They keep their order within each kind, unless there are so many
+    /// kinds that it no longer matters.
     #[inline(always)]
-    fn sort<'a>(&'a mut self, intake: &Intake, jobs: &'a mut [Job]) -> &'a [Job] {
-        if !intake.has_several_kinds || jobs.is_empty() {
-            return jobs;
-        }
-        let (mut least, mut most) = (u32::MAX, 0);
-        for job in jobs.iter_mut() {
-            job.kind = intake.terms[job.terms as usize].kind();
-            (least, most) = (job.kind.min(least), job.kind.max(most));
-        }
-        let kinds = (most - least) as usize + 1;
-        let sorted = &mut room(&mut self.sorted, jobs.len())[..jobs.len()];
-        if kinds <= 8 * jobs.len() {
-            let keys = jobs.iter().map(|job| (job.kind - least) as usize);
-            counting_sort(keys, &mut room(&mut self.starts, kinds)[..kinds], 0, |n, at| sorted[at as usize] = jobs[n]);
+    fn sort(&mut self, kinds: &Range<u32>, job: impl Fn(usize) -> Job + Copy, sorted: &mut [Job]) {
+        if kinds.len() <= 8 * sorted.len() {
+            let keys = (0..sorted.len()).map(|n| (job(n).kind - kinds.start) as usize);
+            let starts = &mut room(&mut self.starts, kinds.len())[..kinds.len()];
+            counting_sort(keys, starts, 0, |n, at| sorted[at as usize] = job(n));
         } else {
-            sorted.copy_from_slice(jobs);
+            sorted.iter_mut().enumerate().for_each(|(n, place)| *place = job(n));
             sorted.sort_unstable_by_key(|job| job.kind);
         }
-        sorted
     }
 }
 

@@ -18,6 +18,7 @@ const WIDEST_WINDOW: usize = 256;
 pub(crate) struct Pairer<S: Lanes> {
     window: Vec<Job>,
     by_kind: KindSorter,
+    sorted: Vec<Job>,
     watches: Vec<Watch<S>>,
     /// For each job of the window, the slot of a current target that it found unclaimed.
     targets: Vec<Option<u32>>,
@@ -34,8 +35,8 @@ struct Watch<S: Lanes> {
 
 impl<S: Lanes> Default for Pairer<S> {
     fn default() -> Self {
-        let (window, by_kind, watches, targets, solver) = Default::default();
-        Self { window, by_kind, watches, targets, solver }
+        let (window, by_kind, sorted, watches, targets, solver) = Default::default();
+        Self { window, by_kind, sorted, watches, targets, solver }
     }
 }
 
@@ -43,6 +44,7 @@ impl<S: Lanes> Pairer<S> {
     pub fn run(&mut self, s: S, claims: &mut Claims, intake: &Intake, draw: Draw, answers: &mut Vec<Answer>) {
         answers.resize(intake.len, Err(Refusal::NoOptions));
         room(&mut self.window, WIDEST_WINDOW);
+        room(&mut self.sorted, WIDEST_WINDOW);
         room(&mut self.targets, WIDEST_WINDOW);
         vectorized!(s, {
             let (mut next, mut width) = (0, S::COUNT);
@@ -55,7 +57,12 @@ impl<S: Lanes> Pairer<S> {
                     s.prefetch(&cx.bodies.traits[slot as usize]);
                 }
                 let mut group_count = 0;
-                for group in groups::<S>(self.by_kind.sort(intake, &mut self.window[..len])) {
+                let mut jobs = &self.window[..len];
+                if intake.kinds.len() > 1 {
+                    self.by_kind.sort(&intake.kinds, |n| jobs[n], &mut self.sorted[..len]);
+                    jobs = &self.sorted[..len];
+                }
+                for group in groups::<S>(jobs) {
                     self.solver.solve(s, &cx, &intake.terms, group, Some(draw), answers);
                     group_count += 1;
                 }

@@ -47,7 +47,7 @@ pub(crate) struct Job {
     /// Which of the batch's terms it asks on.
     pub terms: i32,
     pub answer: u32,
-    /// The request's [kind](crate::Request::kind), once a sort has needed it.
+    /// The request's [kind](crate::Request::kind).
     pub kind: u32,
 }
 

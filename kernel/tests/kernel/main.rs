@@ -1,3 +1,14 @@
 //! The kernel through its public API, in one binary so that it links once.
 
+mod bodies;
+mod capture;
+mod crowds;
+mod explain;
+mod frames;
+mod hooks;
+mod mistakes;
+mod queries;
 mod reference;
+mod rules;
+mod support;
+mod threads;

@@ -1,0 +1,99 @@
+//! Crowds large enough to fill vectors and cells get the right answers in awkward shapes and far from the origin.
+
+use fracas_kernel::scene::{CharacterDef, Scene};
+use fracas_kernel::{Answer, Backend};
+use fracas_reference::compare;
+use fracas_scenarios::crowd::{Askers, Content, Crowd};
+
+fn battle(characters: usize, spacing: f32) -> Scene {
+    Crowd::melee(characters, spacing, Askers::Random(characters), 1).scene(&Content::melee())
+}
+
+fn mixed(characters: usize) -> Scene {
+    Crowd::mixed(characters, Askers::Random(characters), 2).scene(&Content::mixed())
+}
+
+fn arranged(mut scene: Scene, position: impl Fn(usize, [f64; 3]) -> [f64; 3]) -> Scene {
+    for (n, character) in scene.characters.iter_mut().enumerate() {
+        character.position = position(n, character.position);
+    }
+    scene
+}
+
+fn answers(scene: &Scene) -> [Vec<Answer>; 2] {
+    let mut staged = scene.stage().unwrap();
+    [staged.find().unwrap(), staged.pair().unwrap()]
+}
+
+#[test]
+fn thousands_on_a_line_a_lattice_or_a_point() {
+    let lattice = |n: usize, _| [(n % 45) as f64 * 110.0, (n / 45) as f64 * 110.0, 0.0];
+    compare::pairing(&arranged(battle(2000, 150.0), lattice));
+    compare::pairing(&arranged(battle(2000, 150.0), |n, _| [n as f64 * 40.0, 7.0, 0.0]));
+    compare::pairing(&arranged(battle(2000, 150.0), |n, _| [7.0, n as f64 * 40.0, 0.0]));
+    let mut pile = arranged(battle(2000, 150.0), |_, _| [7.0; 3]);
+    pile.requests.truncate(60);
+    compare::pairing(&pile);
+}
+
+#[test]
+fn dense_sparse_and_mixed_crowds() {
+    for scene in [battle(1000, 70.0), battle(1500, 500.0), battle(1000, 3000.0), mixed(1000)] {
+        compare::pairing(&scene);
+    }
+}
+
+#[test]
+fn battles_at_opposite_ends_of_the_world() {
+    let apart =
+        |n: usize, [x, y, z]: [f64; 3]| [x + [-2.99e7, 2.99e7, 0.0][n % 3], y + [2.99e7, -2.99e7, 0.0][n % 3], z];
+    compare::pairing(&arranged(battle(1500, 90.0), apart));
+    compare::pairing(&arranged(mixed(600), apart));
+}
+
+#[test]
+fn moving_a_whole_scene_100_km_changes_no_answer() {
+    for scene in [battle(3000, 150.0), mixed(3000)] {
+        let moved = arranged(scene.clone(), |_, [x, y, z]| [x + 1e7, y - 1e7, z + 1e7]);
+        assert_eq!(answers(&moved), answers(&scene));
+    }
+}
+
+#[test]
+fn one_body_200_km_away_changes_no_answer() {
+    let scene = battle(3000, 150.0);
+    let mut with_outlier = scene.clone();
+    with_outlier.characters.insert(0, CharacterDef::new(u32::MAX, [2e7, -2e7, 0.0]));
+    assert_eq!(answers(&with_outlier), answers(&scene));
+}
+
+#[test]
+fn storage_order_never_shows() {
+    let scene = arranged(mixed(2000), |_, position| position.map(|along| (along / 100.0).round() * 100.0));
+    let mut reversed = scene.clone();
+    reversed.characters.reverse();
+    assert_eq!(answers(&reversed), answers(&scene));
+}
+
+/// A change here is a change of results, which breaks lockstep between versions: it belongs in the changelog.
+#[test]
+fn answers_have_the_same_bits_on_every_machine() {
+    for (scene, expected) in [(battle(5000, 150.0), 0x12a7_897f_27d0_a266), (mixed(5000), 0x3cb1_1b51_762a_f43c)] {
+        for backend in Backend::available() {
+            let mut staged = scene.stage().unwrap();
+            staged.kernel.set_backend(backend).unwrap();
+            let mut hash = 0_u64;
+            let mut add = |word: u64| hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+            for answer in [staged.find().unwrap(), staged.pair().unwrap()].concat() {
+                let Ok(pick) = answer.inspect_err(|&refusal| add(refusal as u64)) else { continue };
+                add(staged.kernel.row(pick.row).unwrap().number() as u64);
+                add(pick.fit.to_bits().into());
+                pick.cast.members().for_each(|(role, id)| add(u64::from(id) << 8 | role as u64));
+                for slot in staged.kernel.slots(pick.row, pick.cast, None).unwrap().iter() {
+                    slot.position.into_iter().chain(slot.facing.map(f64::from)).for_each(|along| add(along.to_bits()));
+                }
+            }
+            assert_eq!(hash, expected, "on {backend}: {hash:#x}");
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! A mistake in a call is an error that names its cause, and changes nothing.
+
+use fracas_kernel::{Area, Cast, Frame, Gathered, Hooks, Kernel, PickerDef, Refusal, Request, RowDef};
+
+use crate::support::*;
+
+#[test]
+fn a_bad_request_is_named_and_leaves_the_answers_alone() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0]]);
+    let ruled = kernel.add_set("Ruled", [RowDef { rules: names(&["Sight"]), ..row() }]).unwrap();
+    let mut other = Kernel::default();
+    let foreign = ["a", "b", "c"].map(|name| other.add_set(name, []).unwrap())[2];
+    let good = Request::new(1, set);
+    for (bad, message) in [
+        (Request::new(3, set), "requests[1].asker: no character has the id 3"),
+        (Request::new(1, foreign), "requests[1].set: this set comes from another kernel"),
+        (Request::new(1, ruled), "requests[1].set: there is no rule named \"Sight\""),
+        (Request { gather_radius: f32::NAN, ..good }, "requests[1].gather_radius: NaN is out of range"),
+        (Request { gather_half_angle: -1.0, ..good }, "requests[1].gather_half_angle: -1.0 is out of range"),
+        (Request { fit_epsilon: f32::INFINITY, ..good }, "requests[1].fit_epsilon: inf is out of range"),
+    ] {
+        let mut answers = vec![Err(Refusal::Team)];
+        let error = kernel.find([good, bad], Hooks::NONE, &mut answers).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
+        assert_eq!(
+            kernel.pair([good, bad], Default::default(), Hooks::NONE, &mut answers).unwrap_err().to_string(),
+            error
+        );
+        assert_eq!(answers, [Err(Refusal::Team)]);
+        assert_eq!(find_victim(&mut kernel, good), Ok(2));
+    }
+}
+
+#[test]
+fn an_endless_batch_is_refused_at_once() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3]]);
+    let error = kernel.find(std::iter::repeat(Request::new(1, set)), Hooks::NONE, &mut Vec::new()).unwrap_err();
+    assert_eq!(error.to_string(), "there are more than 100000000 requests");
+}
+
+#[test]
+fn a_batch_of_unknown_length_is_read_whole() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0]]);
+    let mut answers = Vec::new();
+    kernel.find((0..999).filter(|n| n % 3 == 0).map(|_| Request::new(1, set)), Hooks::NONE, &mut answers).unwrap();
+    assert_eq!(victims(&answers), [Ok(2); 333]);
+}
+
+#[test]
+fn a_bad_definition_is_not_registered() {
+    let (mut kernel, set) = kernel_with(Frame::UNREAL, duel([110.0, 0.0]), [row()]);
+    let error = kernel.add_set("More", [row(), RowDef { required_target_tags: names(&["State. Down"]), ..row() }]);
+    assert!(error.unwrap_err().to_string().starts_with("[1].required_target_tags[0]: \"State. Down\" is not a tag"));
+    assert!(kernel.set("More").is_err() && kernel.add_set("More", [row()]).is_ok());
+    assert!(kernel.add_action("Move", duel([0.0; 2])).is_err() && kernel.add_action("Far", duel([2e6, 0.0])).is_err());
+
+    let picker = kernel.add_picker(&PickerDef::CurrentTarget).unwrap();
+    let picking = kernel.with_picker(set, picker).unwrap();
+    assert_eq!(kernel.with_picker(set, picker), Ok(picking));
+    assert!(kernel.join_sets(&[set, picking]).is_err());
+}
+
+#[test]
+fn bad_ids_casts_and_areas_are_errors() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0], [0.0, 99.0, 0.0]]);
+    let row = kernel.rows(set).unwrap()[0];
+    for cast in [Cast::new([1, 1]), Cast::new([1, 9]), Cast::new([1, 2, 3]), Cast::new([None, Some(2)])] {
+        assert!(kernel.slots(row, cast, None).is_err() && kernel.check(row, cast, None, false, Hooks::NONE).is_err());
+    }
+    assert!(kernel.remove(9).is_err() && kernel.set_busy(9, true).is_err() && kernel.set_radius(1, -1.0).is_err());
+    assert!(kernel.pose([0.0; 3], [0.0; 3]).is_err());
+    let area = Area { pose: kernel.body(1).unwrap().pose(), radius: f32::NAN, half_angle: 180.0 };
+    assert!(kernel.gather(&[area], &mut Gathered::default()).is_err());
+}
