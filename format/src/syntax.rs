@@ -84,7 +84,11 @@ pub(crate) fn ron_options() -> ron::Options {
 fn json_fault(text: &str, error: &serde_json::Error) -> (Place, String) {
     // serde_json counts columns in bytes.
     let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let place = Place::of(text, line_start + error.column().saturating_sub(1));
+    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let place = Place::of(text, offset);
+    if error.is_syntax() && text[offset..].starts_with('/') {
+        return (place, "JSON has no comments; RON does".to_owned());
+    }
 
     let message = error.to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
@@ -94,15 +98,30 @@ fn json_fault(text: &str, error: &serde_json::Error) -> (Place, String) {
         Some(unknown_name(kind, name, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()))
     };
     let cause = unknown("unknown field `", "key").or_else(|| unknown("unknown variant `", "choice"));
-    (place, cause.unwrap_or_else(|| message.to_owned()))
+    (place, cause.unwrap_or_else(|| in_plain_words(message)))
 }
 
 fn ron_cause(error: ron::Error) -> String {
     match error {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
-        other => other.to_string(),
+        other => in_plain_words(&other.to_string()),
     }
+}
+
+/// serde's messages end in Rust's name for what it wanted, which a designer need not know.
+fn in_plain_words(message: &str) -> String {
+    const WORDS: [(&str, &str); 6] = [
+        ("expected f32", "a number"),
+        ("expected f64", "a number"),
+        ("expected u32", "a whole number from 0 to 4294967295, with no decimal point"),
+        ("expected u64", "a whole number that is not negative, with no decimal point"),
+        ("expected i32", "a whole number from -2147483648 to 2147483647, with no decimal point"),
+        ("expected value", "a number, a string in double quotes, a list, an object, true, false or null"),
+    ];
+    let reworded =
+        WORDS.iter().find_map(|(ending, words)| Some(format!("{}expected {words}", message.strip_suffix(ending)?)));
+    reworded.unwrap_or_else(|| message.to_owned())
 }
 
 fn unknown_name(kind: &str, name: &str, known: &[&str]) -> String {

@@ -72,6 +72,8 @@ fn json_mistakes_are_named_and_placed() {
         ("\"sets\": {", "\"sets\": {\"Finishers\": [],", r#"6:15: sets: the name "Finishers" is repeated"#),
         (", \"sets\": [\"Finishers\"]", "", "12:16: requests[0]: `sets` is missing"),
         ("\"asker\": 10", "\"asker\": 10, \"fit_epsilon\": -1", "12:45: requests[0].fit_epsilon: -1.0 is out of range: it must be finite and not negative"),
+        ("\"id\": 27", "\"id\": 27.0", "10:15: characters[1].id: invalid type: floating point `27.0`, expected a whole number from 0 to 4294967295, with no decimal point"),
+        ("\"sets\"", "// Moves\n\"sets\"", "5:3: JSON has no comments; RON does"),
         ("\"actions\"", "\"version\": 2, \"props\": [], \"actions\"", "2:14: version: this is a version 2 scene, and this build reads version 1"),
     ]);
 }
