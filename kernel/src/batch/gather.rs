@@ -77,9 +77,7 @@ impl Gatherer {
         let shares = areas.chunks(areas.len().div_ceil(crew.threads()).max(1));
         crew.for_each(shares.zip(&mut self.parts), |(areas, (search, part))| {
             for area in areas {
-                let start = part.ids.len();
-                part.ids.extend(search.run(s, index, area).iter().map(|&slot| bodies.ids[slot as usize]));
-                part.ids[start..].sort_unstable();
+                append_sorted(s, bodies, search.run(s, index, area), &mut part.ids);
                 part.ends.push(part.ids.len());
             }
         });
@@ -90,6 +88,32 @@ impl Gatherer {
             out.ends.extend(part.ends.iter().map(|end| before + end));
         }
     }
+}
+
+/// Appends the ids of some bodies in rising order.
+#[inline(always)]
+fn append_sorted<S: Lanes>(s: S, bodies: &Bodies, slots: &[i32], out: &mut Vec<u32>) {
+    const SHORT: usize = 64;
+    let start = out.len();
+    out.extend(slots.iter().map(|&slot| bodies.ids[slot as usize]));
+    let ids = &mut out[start..];
+    if ids.len() > SHORT {
+        return ids.sort_unstable();
+    }
+    // A short list is sorted sooner by counting the ids below each, as that takes no branch.
+    vectorized!(s, {
+        let mut signed = [0; SHORT];
+        signed.iter_mut().zip(&*ids).for_each(|(signed, &id)| *signed = id as i32 ^ i32::MIN);
+        for first in (0..ids.len()).step_by(S::COUNT) {
+            let (own, mut places) = (s.load(&signed[first..]), s.int(0));
+            for &other in &signed[..ids.len()] {
+                places = s.int(other).lt(own).select_int(places + s.int(1), places);
+            }
+            for (&place, &id) in places.lanes().iter().zip(&signed[first..ids.len()]) {
+                ids[place as usize] = (id ^ i32::MIN) as u32;
+            }
+        }
+    });
 }
 
 /// The buffers for searching one area at a time.

@@ -103,7 +103,7 @@ impl Intake {
         let mut farthest = 0.0_f32;
         for terms in &self.terms {
             let plan = library.plan(terms.set);
-            if plan.farthest_clear_slot.is_some() && (terms.anchor.is_some() || plan.uses_current_target) {
+            if plan.checks_slots && (terms.anchor.is_some() || plan.uses_current_target) {
                 return None;
             }
             farthest = farthest.max(library.reach(terms) + plan.bystander_reach(largest_radius));

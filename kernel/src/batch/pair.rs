@@ -7,6 +7,7 @@
 use super::{Claims, Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
 use crate::buffer::room;
+use crate::frame::STEPS_PER_CM;
 use crate::geometry::Point;
 use crate::request::Draw;
 use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask, vectorized};
@@ -25,12 +26,21 @@ pub(crate) struct Pairer<S: Lanes> {
     solver: Solver<S>,
 }
 
-/// The ground that a vector of the window's askers searched.
+/// The ground that the answers of a vector of the window's askers depend on.
 struct Watch<S: Lanes> {
     origin: Point<S>,
     reach_squared: S::F,
     /// The lanes in whose ground somebody has been claimed.
     stale: S::M,
+}
+
+impl<S: Lanes> Watch<S> {
+    /// Starts a lane again, on all of its ground, as its answer is about to change.
+    #[inline(always)]
+    fn renew(&mut self, s: S, lane: usize, reach: f32) {
+        self.stale = self.stale & !s.mask(1 << lane);
+        self.reach_squared = s.mask(1 << lane).select(s.float(reach * reach), self.reach_squared);
+    }
 }
 
 impl<S: Lanes> Default for Pairer<S> {
@@ -66,7 +76,7 @@ impl<S: Lanes> Pairer<S> {
                     self.solver.solve(s, &cx, &intake.terms, group, Some(draw), answers);
                     group_count += 1;
                 }
-                self.watch(s, &cx, intake, len);
+                self.watch(s, &cx, intake, len, answers);
                 let redone = self.commit(s, claims, intake, len, draw, answers);
 
                 // A group that is redone and one that is part filled are about equally wasteful.
@@ -104,17 +114,28 @@ impl<S: Lanes> Pairer<S> {
     }
 
     #[inline(always)]
-    fn watch(&mut self, s: S, cx: &Context, intake: &Intake, len: usize) {
+    fn watch(&mut self, s: S, cx: &Context, intake: &Intake, len: usize, answers: &[Answer]) {
         self.watches.clear();
         for (jobs, targets) in self.window[..len].chunks(S::COUNT).zip(self.targets.chunks_mut(S::COUNT)) {
             let [slots, terms_of, ..] = s.gather_first(bytemuck::cast_slice(jobs));
             let (mut reach, mut left) = (s.float(0.0), s.first(jobs.len()));
+            let mut fits = s.float(0.0);
+            for (fit, job) in fits.lanes_mut().iter_mut().zip(jobs) {
+                *fit = answers[job.answer as usize].as_ref().map_or(f32::INFINITY, |pick| pick.fit);
+            }
             targets.fill(None);
             while let Some(lane) = left.each().next() {
                 let (terms, alike) =
                     (&intake.terms[jobs[lane].terms as usize], left & terms_of.eq(s.int(jobs[lane].terms)));
-                (reach, left) = (alike.select(s.float(cx.library.reach(terms)), reach), left & !alike);
-                if cx.library.plan(terms.set).uses_current_target {
+                let (plan, mut own) = (cx.library.plan(terms.set), s.float(cx.library.reach(terms)));
+                if plan.only_duels && terms.anchor.is_none() {
+                    // Anyone farther off than this is no near tie for any slot, so losing them changes no pick.
+                    let tied =
+                        (fits + s.float(terms.fit_epsilon)) * s.float(STEPS_PER_CM) + s.float(plan.longest_offset);
+                    own = own.min(tied * s.float(1.001) + s.float(1.0));
+                }
+                (reach, left) = (alike.select(own, reach), left & !alike);
+                if plan.uses_current_target {
                     for lane in alike.each() {
                         let is_unclaimed = |&slot: &usize| !cx.bodies.is_claimed(slot);
                         let target = cx.bodies.target_slot(jobs[lane].slot as usize).filter(is_unclaimed);
@@ -151,7 +172,7 @@ impl<S: Lanes> Pairer<S> {
                     continue;
                 }
                 let mut group = [job; MAX_LANES];
-                let count = self.take_stale(s, &cx, n, len, &mut group[..S::COUNT]);
+                let count = self.take_stale(s, &cx, intake, n, len, &mut group[..S::COUNT]);
                 self.solver.solve(s, &cx, &intake.terms, &group[..count], Some(draw), answers);
                 redone += 1;
             }
@@ -171,7 +192,15 @@ impl<S: Lanes> Pairer<S> {
     /// Fills up a group that starts with job `first` from the later stale jobs of its kind, and returns its size.
     /// They count as fresh again. A lane costs far less than a group, and most will not go stale twice.
     #[inline(always)]
-    fn take_stale(&mut self, s: S, cx: &Context, first: usize, len: usize, group: &mut [Job]) -> usize {
+    fn take_stale(
+        &mut self,
+        s: S,
+        cx: &Context,
+        intake: &Intake,
+        first: usize,
+        len: usize,
+        group: &mut [Job],
+    ) -> usize {
         let mut count = 1;
         for (vector, watch) in self.watches.iter_mut().enumerate().skip(first / S::COUNT) {
             let places = s.iota() + s.int((vector * S::COUNT) as i32);
@@ -180,7 +209,7 @@ impl<S: Lanes> Pairer<S> {
                 if count < group.len() && job.kind == group[0].kind && !cx.bodies.is_claimed(job.slot as usize) {
                     group[count] = job;
                     count += 1;
-                    watch.stale = watch.stale & !s.mask(1 << lane);
+                    watch.renew(s, lane, cx.library.reach(&intake.terms[job.terms as usize]));
                 }
             }
         }

@@ -15,8 +15,9 @@ pub(crate) struct Plan {
     /// The largest radius of any picker, in steps.
     pub picker_radius: f32,
     pub uses_current_target: bool,
-    /// The longest offset of any action that requires clear slots, in steps.
-    pub farthest_clear_slot: Option<f32>,
+    /// Of any role, in steps.
+    pub longest_offset: f32,
+    pub checks_slots: bool,
     pub only_duels: bool,
     pub most_roles: usize,
     /// The rows that name a rule or a custom picker.
@@ -48,8 +49,7 @@ impl Plan {
         let is_hooked = |row: &&Arc<Row>| {
             !row.def.rules.is_empty() || row.picker.as_ref().is_some_and(|picker| picker.def.hook().is_some())
         };
-        let actions = rows.iter().map(|(_, row)| &row.action);
-        let clear_slots = actions.filter(|action| action.def.require_clear_slots).flat_map(|action| &action.roles);
+        let roles = rows.iter().flat_map(|(_, row)| &row.action.roles);
         // A sweep has the pool laid out a second way, which a few duels among other rows do not repay.
         let duels = rows.iter().filter(|(_, row)| row.is_duel()).count();
         let sweeps = duels == rows.len() || duels > 2 * DUELS_PER_SWEEP;
@@ -60,7 +60,8 @@ impl Plan {
                 .collect(),
             picker_radius: pickers().filter_map(|picker| Some(picker.scan.as_ref()?.radius)).fold(0.0, f32::max),
             uses_current_target: pickers().any(|picker| picker.scan.is_none()),
-            farthest_clear_slot: clear_slots.map(|role| libm::hypotf(role.offset[0], role.offset[1])).reduce(f32::max),
+            longest_offset: roles.map(|role| libm::hypotf(role.offset[0], role.offset[1])).fold(0.0, f32::max),
+            checks_slots: rows.iter().any(|(_, row)| row.action.def.require_clear_slots),
             only_duels: duels == rows.len(),
             most_roles: rows.iter().map(|(_, row)| row.action.roles.len()).max().unwrap_or(0),
             hooked: rows.iter().map(|&(_, row)| row).filter(is_hooked).cloned().collect(),
@@ -71,7 +72,7 @@ impl Plan {
     ///
     /// An anchor that the request does not give is no farther from the asker than the farthest member of the cast.
     pub fn bystander_reach(&self, largest_radius: f32) -> f32 {
-        self.farthest_clear_slot.map_or(0.0, |offset| offset + 2.0 * largest_radius * STEPS_PER_CM)
+        if self.checks_slots { self.longest_offset + 2.0 * largest_radius * STEPS_PER_CM } else { 0.0 }
     }
 
     #[inline]

@@ -53,7 +53,7 @@ fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<Character
         let mut around =
             |pose, radius: f32| areas.push(Area { pose, radius: (radius * NEARBY).min(f32::MAX), half_angle: 180.0 });
         let bystanders = plan.bystander_reach(widest) / STEPS_PER_CM;
-        let is_on_target = plan.uses_current_target && plan.farthest_clear_slot.is_some();
+        let is_on_target = plan.uses_current_target && plan.checks_slots;
         let target = target.filter(|_| is_on_target).map_or(0.0, |body| distance(asker, body));
         around(asker.pose(), reach.max(target) + bystanders);
         request.anchor.into_iter().for_each(|anchor| around(anchor, bystanders));
