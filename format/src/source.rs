@@ -59,6 +59,10 @@ impl Source {
 
     /// Reads the text as a scene. Only its shape is checked.
     pub fn scene(&self) -> Result<Scene, Error> {
+        // serde would read a list as a scene's keys in order, and so take a file of answers for one.
+        if self.syntax == Syntax::Json && self.text.trim_start().starts_with('[') {
+            return Err(Error::whole_file(&self.name, "this is a list, and a scene is an object in { }"));
+        }
         self.parse().map_err(|error| self.newer_version().unwrap_or(error))
     }
 

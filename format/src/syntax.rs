@@ -105,13 +105,26 @@ fn ron_cause(error: ron::Error) -> String {
     match error {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
+        ron::Error::ExpectedDifferentStructName { expected, found } if expected.ends_with("Def") => {
+            format!(
+                "expected `(` and found `{found}`; a picker's settings go in double brackets, as in proximity_scan((radius: 250))"
+            )
+        }
+        ron::Error::ExpectedIdentifier => {
+            "expected a key or a choice, such as radius or enemies, with no quotes".to_owned()
+        }
+        ron::Error::SuggestRawIdentifier(found) => {
+            format!("expected a key and found `{found}`; decimals take a point, not a comma")
+        }
         other => in_plain_words(&other.to_string()),
     }
 }
 
 /// serde's messages end in Rust's name for what it wanted, which a designer need not know.
 fn in_plain_words(message: &str) -> String {
-    const WORDS: [(&str, &str); 6] = [
+    const WORDS: &[(&str, &str)] = &[
+        ("expected newtype variant", "settings after the name, as in {\"proximity_scan\": {}}"),
+        ("expected unit", "the name alone, as in \"current_target\""),
         ("expected f32", "a number"),
         ("expected f64", "a number"),
         ("expected u32", "a whole number from 0 to 4294967295, with no decimal point"),

@@ -68,12 +68,14 @@ fn json_mistakes_are_named_and_placed() {
         ("\"weight\": 1", "\"target_role\": \"Attacker\"", r#"6:84: sets.Finishers[0].target_role: the role "Attacker" is the asker's own; name another"#),
         ("\"weight\": 1", "\"picker\": {\"soonest_impact\": {\"max_seconds\": -1}}", "6:114: sets.Finishers[0].picker.soonest_impact.max_seconds: -1.0 is out of range: it must be finite and not negative"),
         ("\"weight\": 1", "\"picker\": \"current_taget\"", r#"6:93: sets.Finishers[0].picker: unknown choice "current_taget"; did you mean "current_target"?"#),
-        ("\"weight\": 1", "\"rules\": [\"sight\"]", r#"6:79: sets.Finishers[0].rules[0]: there is no rule named "sight""#),
+        ("\"weight\": 1", "\"rules\": [\"sight\"]", r#"6:79: sets.Finishers[0].rules[0]: the scene's `verdicts.rules` has no entry named "sight""#),
         ("\"sets\": {", "\"sets\": {\"Finishers\": [],", r#"6:15: sets: the name "Finishers" is repeated"#),
         (", \"sets\": [\"Finishers\"]", "", "12:16: requests[0]: `sets` is missing"),
         ("\"asker\": 10", "\"asker\": 10, \"fit_epsilon\": -1", "12:45: requests[0].fit_epsilon: -1.0 is out of range: it must be finite and not negative"),
         ("\"id\": 27", "\"id\": 27.0", "10:15: characters[1].id: invalid type: floating point `27.0`, expected a whole number from 0 to 4294967295, with no decimal point"),
         ("\"sets\"", "// Moves\n\"sets\"", "5:3: JSON has no comments; RON does"),
+        ("\"asker\": 10", "\"radius\": 9", r#"12:24: requests[0].radius: unknown key "radius"; did you mean "gather_radius"?"#),
+        ("\"weight\": 1", "\"picker\": \"scored\"", r#"6:87: sets.Finishers[0].picker: invalid type: unit variant, expected settings after the name, as in {"proximity_scan": {}}"#),
         ("\"actions\"", "\"version\": 2, \"props\": [], \"actions\"", "2:14: version: this is a version 2 scene, and this build reads version 1"),
     ]);
 }
@@ -85,6 +87,7 @@ fn ron_mistakes_are_named_and_placed() {
         ("weight", "wieght", r#"7:65: sets.Finishers[0].wieght: unknown key "wieght"; did you mean "weight"?"#),
         ("weight: 1", "weight: NaN", "7:73: sets.Finishers[0].weight: NaN is out of range: it must be finite and not negative"),
         ("[\"Finishers\"]", "Some([\"Finisher\"])", r#"13:38: requests[0].sets[0]: there is no set named "Finisher"; did you mean "Finishers"?"#),
+        ("weight: 1", "picker: scored(radius: 9)", "7:80: sets.Finishers[0].picker.scored: expected `(` and found `radius`; a picker's settings go in double brackets, as in proximity_scan((radius: 250))"),
         ("id: 27", "id: 10", "11:10: characters[1].id: the id 10 is used twice"),
         ("weight: 1", "picker: proximity_scan((radius: -1))", "7:97: sets.Finishers[0].picker.proximity_scan.radius: -1.0 is out of range: it must be finite and not negative"),
     ]);
@@ -108,6 +111,7 @@ fn text_in_another_encoding_is_refused_and_not_guessed_at() {
     assert_eq!(error("a.json", &latin_1), "a.json:10:51: this is not UTF-8 text; save the file as UTF-8");
     let unmarked_utf_16: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(error("a.json", &unmarked_utf_16), "a.json:1:2: this is not UTF-8 text; save the file as UTF-8");
+    assert_eq!(error("a.json", b"[]"), "a.json: this is a list, and a scene is an object in { }");
     assert_eq!(error("a.json", b" \n"), "a.json: the file is empty");
 }
 

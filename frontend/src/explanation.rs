@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use fracas_kernel::{BodyReport, Error, Explanation, Kernel, Request, RowOutcome, RowRef, Stage, Standing};
+use fracas_kernel::{BodyReport, Error, Explanation, Kernel, Request, RowOutcome, RowRef, RowReport, Stage, Standing};
 use serde::Serialize;
 
 use crate::Failure;
@@ -27,7 +27,7 @@ struct WordedRow {
 #[derive(Serialize)]
 struct WordedBody {
     id: u32,
-    distance: f32,
+    distance: Option<f32>,
     notes: Vec<String>,
 }
 
@@ -39,19 +39,24 @@ pub fn word(kernel: &Kernel, explanation: &Explanation) -> Result<Worded, Error>
         rows.push(WordedRow {
             row: row_name(row),
             action: plain(&row.def().action),
-            outcome: outcome(report.outcome),
+            outcome: outcome(row, report),
             bodies,
         });
     }
     Ok(Worded { obstacle: explanation.obstacle.as_ref().map(|reason| format!("the asker {reason}")), rows })
 }
 
-fn outcome(outcome: RowOutcome) -> String {
-    match outcome {
+fn outcome(row: RowRef, report: &RowReport) -> String {
+    match report.outcome {
         RowOutcome::Disabled => "disabled".to_owned(),
-        RowOutcome::Refused(refusal) => format!("refused: {refusal}"),
+        RowOutcome::Refused(refusal) => match report.unfilled {
+            Some(role) => format!("refused: {refusal}, with nobody left for {}", plain(&row.action().roles[role].name)),
+            None => format!("refused: {refusal}"),
+        },
         RowOutcome::Fits { fit, standing } => match standing {
-            Standing::Contends { chance } => format!("fits at {fit:.1} cm, and wins {:.0}% of draws", chance * 100.0),
+            Standing::Contends { chance } => {
+                format!("fits at {fit:.1} cm; pair would draw it {:.0}% of the time", chance * 100.0)
+            }
             Standing::WorseFit { limit } => format!("fits at {fit:.1} cm, but near ties end at {limit:.1}"),
             Standing::Outranked { priority } => {
                 format!("fits at {fit:.1} cm, but so does a row of priority {priority}")
@@ -94,7 +99,8 @@ pub fn write(
         writeln!(out, "\n  {row} {action}: {outcome}")?;
         let width = bodies.iter().map(|body| body.id.to_string().len()).max().unwrap_or(0);
         for WordedBody { id, distance, notes } in bodies {
-            writeln!(out, "    {id:width$} {distance:6.0} cm  {}", notes.join("; "))?;
+            let distance = distance.map_or_else(|| "?".to_owned(), |distance| format!("{distance:.0}"));
+            writeln!(out, "    {id:width$} {distance:>6} cm  {}", notes.join("; "))?;
         }
     }
     Ok(writeln!(out)?)

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::defs::MAX_ROLES;
+use crate::error::{Cause, Error};
 use crate::simd::SetBits;
 
 /// The outcome of one request. A refusal is ordinary gameplay, not a mistake in the call.
@@ -37,9 +38,21 @@ impl Cast {
     #[inline]
     pub fn new<const N: usize>(roles: [impl Into<Option<u32>>; N]) -> Self {
         const { assert!(N <= MAX_ROLES, "a cast has at most eight roles") };
+        Self::seating(roles.map(Into::into))
+    }
+
+    /// [`new`](Self::new) for a list whose length is known only at run time.
+    pub fn from_slice(roles: &[Option<u32>]) -> Result<Self, Error> {
+        if roles.len() > MAX_ROLES {
+            return Err(Cause::TooMany { what: "roles", limit: MAX_ROLES }.into());
+        }
+        Ok(Self::seating(roles.iter().copied()))
+    }
+
+    fn seating(roles: impl IntoIterator<Item = Option<u32>>) -> Self {
         let mut cast = Self::default();
         for (role, id) in roles.into_iter().enumerate() {
-            if let Some(id) = id.into() {
+            if let Some(id) = id {
                 cast.seat(role, id);
             }
         }

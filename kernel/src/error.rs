@@ -65,6 +65,8 @@ pub enum Cause {
     UnknownName { kind: &'static str, name: String, near: Option<String> },
     #[error("there is already {kind} named {name:?}")]
     RepeatedName { kind: &'static str, name: String },
+    #[error("the scene's `verdicts.{section}` has no entry named {name:?}{}", suggestion(.near))]
+    NoVerdicts { section: &'static str, name: String, near: Option<String> },
     #[error("no character has the id {id}{}", suggestion(.near))]
     UnknownId { id: u32, near: Option<u32> },
     #[error("the id {0} is used twice")]
@@ -91,8 +93,8 @@ pub enum Cause {
     Missing(&'static str),
     #[error("a solo set, or one with a picker, cannot be joined; join first and add the picker after")]
     NotJoinable,
-    #[error("this {0} comes from another kernel")]
-    ForeignHandle(&'static str),
+    #[error("this kernel has no such {0}: the handle must be another kernel's")]
+    UnknownHandle(&'static str),
     #[error("the cast {0}")]
     BadCast(&'static str),
     /// The body is kept, but takes no part until it is mended.
@@ -118,6 +120,7 @@ fn suggestion(near: &Option<impl fmt::Debug>) -> String {
 
 /// Why a body is left out, or a pose refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(rename_all = "snake_case"))]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message is the variant's documentation")]
 pub enum Flaw {
@@ -129,7 +132,7 @@ pub enum Flaw {
     Radius,
     #[error("the time to impact must be finite and not negative")]
     Impact,
-    #[error("one of the tags comes from another kernel")]
+    #[error("this kernel has no such tag")]
     Tag,
     #[error("another body has the same id")]
     RepeatedId,

@@ -76,7 +76,12 @@ impl Frame {
     /// Converts a host's position and facing. The facing may have any length, and its upward part is ignored.
     #[inline]
     pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
-        self.convert(self.order(&position).map(|&along| along), self.order(&facing).map(|&along| along)).checked()
+        self.convert_host(position, facing).checked()
+    }
+
+    #[inline]
+    pub(crate) fn convert_host(&self, position: [f64; 3], facing: [f32; 3]) -> Converted {
+        self.convert(self.order(&position).map(|&along| along), self.order(&facing).map(|&along| along))
     }
 
     /// What a host has for each of its axes, in the order forward, right, up.

@@ -1,6 +1,7 @@
 //! A game's own rules, pickers and walls.
 //!
-//! Hooks must be pure: the kernel may ask the same thing any number of times, in any order.
+//! Hooks must be pure: the kernel may ask the same thing any number of times, in any order. They are `Sync` so
+//! that one type serves threaded and unthreaded calls; a `Mutex` round any state that is not will do.
 
 use crate::answer::Cast;
 use crate::bodies::{Bodies, BodyRef};

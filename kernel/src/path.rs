@@ -49,11 +49,13 @@ pub fn near_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Op
     }
     let name = name.to_lowercase();
     let allowed = name.chars().count() / 3 + 1;
+    // A name with a word left out, such as `radius` for `gather_radius`, is near too.
+    let is_part_of = |other: &str| name.split('_').all(|word| other.split('_').any(|part| part == word));
     known
         .into_iter()
         .filter(|other| other.len() <= LONGEST)
         .map(|other| (strsim::osa_distance(&name, &other.to_lowercase()), other))
-        .filter(|&(distance, _)| distance <= allowed)
+        .filter(|&(distance, other)| distance <= allowed || is_part_of(other))
         .min()
         .map(|(_, other)| other)
 }

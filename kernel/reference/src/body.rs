@@ -47,7 +47,8 @@ impl<'a> View<'a> {
             facing: arithmetic::facing(def.yaw, def.facing),
             claimed: claimed.contains(&def.id),
         };
-        let others = scene.characters.iter().filter(|def| def.id != asker.id).map(body).collect();
+        let others =
+            scene.characters.iter().filter(|def| def.id != asker.id && def.left_out.is_none()).map(body).collect();
         Self { scene, request, asker: body(asker), others }
     }
 }

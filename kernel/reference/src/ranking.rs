@@ -1,6 +1,6 @@
 //! One request: its rows, their ranking and the draw.
 
-use fracas_kernel::scene::{RequestDef, Scene};
+use fracas_kernel::scene::{RequestDef, RowName, Scene};
 use fracas_kernel::{Refusal, RowDef};
 
 use crate::Fit;
@@ -17,11 +17,14 @@ pub struct Ranked {
 
 /// The fitting rows by priority, fit and order. Never empty.
 pub fn rank(scene: &Scene, request: &RequestDef, claimed: &[u32]) -> Result<Vec<Ranked>, Refusal> {
+    let view = View::new(scene, request, claimed);
+    if view.asker.def.left_out.is_some() {
+        return Err(Refusal::LeftOut);
+    }
     let rows = enabled_rows(scene, request);
     if rows.is_empty() {
         return Err(Refusal::NoOptions);
     }
-    let view = View::new(scene, request, claimed);
     if view.asker.claimed || (view.asker.def.busy && !request.excuse_busy) {
         return Err(Refusal::AlreadyPairing);
     }
@@ -29,7 +32,7 @@ pub fn rank(scene: &Scene, request: &RequestDef, claimed: &[u32]) -> Result<Vec<
     let mut fitting = Vec::new();
     let mut latest_refusal = Refusal::OwnerTags;
     for (set, row, def) in rows {
-        match try_row(&view, &def) {
+        match try_row(&view, &def, set.clone().map(|set| RowName { set, number: row })) {
             Ok((cast, fit)) => {
                 fitting.push(Ranked { found: Fit { set, row, cast, fit }, priority: def.priority, weight: def.weight });
             }

@@ -1,6 +1,6 @@
 //! One row of one request, from its asker to its fit.
 
-use fracas_kernel::scene::Vetoes;
+use fracas_kernel::scene::{RowName, Vetoes};
 use fracas_kernel::{PickerDef, Refusal, RoleDef, RowDef};
 
 use crate::body::{Body, Cast, View};
@@ -8,8 +8,8 @@ use crate::formation::{Formation, role_named};
 use crate::search::{pick, search};
 
 /// The id in each role and the fit, or why the row is refused.
-pub fn try_row(view: &View, row: &RowDef) -> Result<(Vec<Option<u32>>, f32), Refusal> {
-    let attempt = Attempt::new(view, row);
+pub fn try_row(view: &View, row: &RowDef, name: Option<RowName>) -> Result<(Vec<Option<u32>>, f32), Refusal> {
+    let attempt = Attempt::new(view, row, name);
     let cast = attempt.seat_asker()?;
     let cast = attempt.seat_picked_body(cast)?;
     let pool = attempt.gather_pool(&cast)?;
@@ -25,6 +25,7 @@ pub fn try_row(view: &View, row: &RowDef) -> Result<(Vec<Option<u32>>, f32), Ref
 struct Attempt<'a> {
     view: &'a View<'a>,
     row: &'a RowDef,
+    name: Option<RowName>,
     roles: &'a [RoleDef],
     owner_role: usize,
     target_role: Option<usize>,
@@ -33,12 +34,13 @@ struct Attempt<'a> {
 }
 
 impl<'a> Attempt<'a> {
-    fn new(view: &'a View<'a>, row: &'a RowDef) -> Self {
+    fn new(view: &'a View<'a>, row: &'a RowDef, name: Option<RowName>) -> Self {
         let action = &view.scene.actions[&row.action];
         let owner_role = role_named(action, &row.owner_role);
         Self {
             view,
             row,
+            name,
             roles: &action.roles,
             owner_role,
             target_role: row.target_role.as_ref().map(|name| role_named(action, name)),
@@ -165,7 +167,10 @@ impl<'a> Attempt<'a> {
     fn vetoes_cast(&self, cast: &Cast) -> bool {
         let mut vetoes = self.rules().flat_map(|rule| &rule.casts);
         vetoes.any(|veto| {
-            veto.asker == self.view.asker.def.id && veto.action == self.row.action && veto.cast == cast.ids()
+            veto.asker == self.view.asker.def.id
+                && veto.action == self.row.action
+                && (veto.row.is_none() || veto.row == self.name)
+                && veto.cast == cast.ids()
         })
     }
 }

@@ -47,7 +47,7 @@ fn many_requests_are_cast_and_every_refusal_occurs() {
         }
         assert!(tally[&None] * 100 >= tally.values().sum::<usize>() * least_percent_cast, "{tally:?}");
         for refusal in Refusal::ALL {
-            assert_eq!(tally.contains_key(&Some(refusal)), refusal != Refusal::LeftOut, "{refusal}: {tally:?}");
+            assert!(tally.contains_key(&Some(refusal)), "{refusal}: {tally:?}");
         }
     }
 }

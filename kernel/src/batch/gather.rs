@@ -77,7 +77,7 @@ impl Gatherer {
         let shares = areas.chunks(areas.len().div_ceil(crew.threads()).max(1));
         crew.for_each(shares.zip(&mut self.parts), |(areas, (search, part))| {
             for area in areas {
-                append_sorted(s, bodies, search.run(s, index, area), &mut part.ids);
+                append_sorted(s, bodies, search.run(s, index, area, Flawed::Skipped), &mut part.ids);
                 part.ends.push(part.ids.len());
             }
         });
@@ -116,6 +116,13 @@ fn append_sorted<S: Lanes>(s: S, bodies: &Bodies, slots: &[i32], out: &mut Vec<u
     });
 }
 
+/// What an [`AreaSearch`] does with bodies that are left out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Flawed {
+    Skipped,
+    Kept,
+}
+
 /// The buffers for searching one area at a time.
 #[derive(Default)]
 pub(crate) struct AreaSearch {
@@ -126,7 +133,7 @@ pub(crate) struct AreaSearch {
 impl AreaSearch {
     /// The slots of every body in an area, in no particular order.
     #[inline(always)]
-    pub fn run<S: Lanes>(&mut self, s: S, index: &Index, area: &Area) -> &[i32] {
+    pub fn run<S: Lanes>(&mut self, s: S, index: &Index, area: &Area, flawed: Flawed) -> &[i32] {
         vectorized!(s, {
             let (origin, facing) = (Point::splat(s, area.pose.position), Vec2::splat(s, area.pose.facing).unit());
             let reach = Reach::uniform(s, origin, facing, area.radius * STEPS_PER_CM, HalfAngle::new(area.half_angle));
@@ -134,7 +141,8 @@ impl AreaSearch {
             let (columns, mut len) = (index.columns(), 0);
             for chunk in self.chunks.iter() {
                 let body = columns.load(s, chunk.rank());
-                let inside = reach.holds(chunk.in_use(s) & body.is_sound(s), reach.feet(s, body.point));
+                let wanted = if flawed == Flawed::Kept { !s.none() } else { body.is_sound(s) };
+                let inside = reach.holds(chunk.in_use(s) & wanted, reach.feet(s, body.point));
                 body.slots().compress(inside).store(&mut slots[len..]);
                 len += inside.count();
             }

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 pub(crate) use claims::{Claim, Claims};
 pub use gather::{Area, Gathered};
-pub(crate) use gather::{AreaSearch, check_areas};
+pub(crate) use gather::{AreaSearch, Flawed, check_areas};
 pub use intake::MAX_REQUESTS;
 pub(crate) use intake::{Intake, check_terms};
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Bodies, Tag, state};
 use crate::defs::defaults;
-use crate::error::Flaw;
+use crate::error::{Flaw, is_amount};
 use crate::frame::{Pose, displaced};
 use crate::simd::SetBits;
 
@@ -15,7 +15,7 @@ pub struct Body<'a> {
     pub id: u32,
     /// Its feet, in the host's frame, within 300 km of the origin on each axis.
     pub position: [f64; 3],
-    /// Where it looks, in the host's frame. Any length will do, and the upward part is ignored.
+    /// Where it looks, in the host's frame. The upward part is ignored, and the rest may be 1e-15 to 1e15 long.
     pub facing: [f32; 3],
     /// The room that it takes on a slot, in centimetres. Default 35.
     pub radius: f32,
@@ -68,9 +68,17 @@ impl<'a> BodyRef<'a> {
         self.bodies.ids[self.slot]
     }
 
-    /// Why it takes no part, if so. Its position and facing then mean nothing.
+    /// Why it takes no part, if so. The flawed value is not kept, and reads back as something else.
     pub fn flaw(&self) -> Option<Flaw> {
-        state::flaw(self.state())
+        if !self.has(state::FLAW) {
+            None
+        } else if self.has(state::BAD_POSE) {
+            Some(if self.pose().position == state::NOWHERE { Flaw::Position } else { Flaw::Facing })
+        } else if self.has(state::BAD_NUMBER) {
+            Some(if self.bodies.radii[self.slot] == state::BAD_AMOUNT { Flaw::Radius } else { Flaw::Impact })
+        } else {
+            Some(if self.has(state::BAD_TAG) { Flaw::Tag } else { Flaw::RepeatedId })
+        }
     }
 
     /// Its feet in the host's frame, as stored: to the nearest 1/64 cm.
@@ -91,7 +99,7 @@ impl<'a> BodyRef<'a> {
 
     /// In centimetres.
     pub fn radius(&self) -> f32 {
-        self.bodies.radii[self.slot]
+        self.bodies.radii[self.slot].max(0.0)
     }
 
     /// Its team, if it has one.
@@ -111,7 +119,7 @@ impl<'a> BodyRef<'a> {
 
     /// The time until its blow lands, if one is on its way.
     pub fn seconds_to_impact(&self) -> Option<f32> {
-        Some(self.bodies.impacts[self.slot]).filter(|seconds| seconds.is_finite())
+        Some(self.bodies.impacts[self.slot]).filter(|&seconds| is_amount(seconds))
     }
 
     /// The id that its current-target picker takes.

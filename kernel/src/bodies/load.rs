@@ -85,7 +85,7 @@ impl Bodies {
 
     /// Adds a body, or replaces the one with its id.
     pub fn insert(&mut self, body: Body) -> Result<usize, Error> {
-        if self.slot(body.id).is_some_and(|slot| self.at(slot).flaw() == Some(Flaw::RepeatedId)) {
+        if self.slot(body.id).is_some_and(|slot| self.state(slot) & state::REPEATED_ID != 0) {
             self.remove(body.id);
         }
         let slot = self.slot(body.id).unwrap_or(self.len());
@@ -190,9 +190,12 @@ impl<const N: usize> Staging<N> {
         let (first_slot, more_words, more_tags) = (block.first_slot, block.more_words, &mut *block.more_tags);
         for n in 0..block.ids.len().min(N) {
             let body = source(first_slot + n);
+            let (radius_is_good, impact_is_good) =
+                (is_amount(body.radius), is_amount(body.seconds_to_impact.unwrap_or(0.0)));
             self.ids[n] = body.id;
-            self.radii[n] = if is_amount(body.radius) { body.radius } else { 0.0 };
-            self.impacts[n] = body.seconds_to_impact.unwrap_or(f32::INFINITY);
+            self.radii[n] = if radius_is_good { body.radius } else { state::BAD_AMOUNT };
+            self.impacts[n] =
+                if impact_is_good { body.seconds_to_impact.unwrap_or(f32::INFINITY) } else { state::BAD_AMOUNT };
             self.targets[n] = body.target.unwrap_or(0);
             for axis in 0..3 {
                 self.positions[axis][n] = body.position[axis];
@@ -205,12 +208,10 @@ impl<const N: usize> Staging<N> {
             for &tag in body.tags {
                 match registry.contains(tag) {
                     true => registry.grant(tag, &mut tags, &mut more_tags[n * more_words..]),
-                    false => state = state::flaw_bits(Flaw::Tag),
+                    false => state = state::BAD_TAG,
                 }
             }
-            state =
-                if is_amount(body.seconds_to_impact.unwrap_or(0.0)) { state } else { state::flaw_bits(Flaw::Impact) };
-            state = if is_amount(body.radius) { state } else { state::flaw_bits(Flaw::Radius) };
+            state = state::with(state, state::BAD_NUMBER, !(radius_is_good & impact_is_good));
             state = state::with(state, state::HAS_TEAM, body.team.is_some());
             state = state::with(state, state::HIDDEN, !body.targetable);
             state = state::with(state, state::BUSY, body.busy);
@@ -241,7 +242,7 @@ impl<const N: usize> Staging<N> {
 
         let mut left_out = 0;
         for ((n, place), traits) in (0..N).zip(places).zip(traits) {
-            let (pose, state) = state::posed(self.states[n], convert(n).checked());
+            let (pose, state) = state::posed(self.states[n], convert(n));
             left_out += usize::from(state & state::FLAW != 0);
             (*place, *traits) = records(n, pose, state);
         }

@@ -23,7 +23,7 @@ use crate::frame::{Frame, Pose};
 use crate::simd::Record;
 
 /// The most bodies that a kernel holds.
-pub const MAX_BODIES: usize = 8_000_000;
+pub const MAX_BODIES: usize = 4_000_000;
 const _: () = assert!(MAX_BODIES <= (i32::MAX >> state::SLOT_SHIFT) as usize);
 
 /// Fields of a record in `places`.
@@ -171,6 +171,7 @@ impl Bodies {
         *first = 0;
         more.fill(0);
         tags.iter().for_each(|&tag| self.tags.grant(tag, first, more));
+        self.mark(slot, state::BAD_TAG, false);
     }
 
     pub fn set_team(&mut self, slot: usize, team: Option<u32>) {
@@ -178,12 +179,44 @@ impl Bodies {
         self.mark(slot, state::HAS_TEAM, team.is_some());
     }
 
-    /// Moves a body, or leaves it out. Only a flaw of the pose is mended by a good one.
-    pub fn set_pose(&mut self, slot: usize, position: [f64; 3], facing: [f32; 3]) {
-        if matches!(self.at(slot).flaw(), Some(Flaw::Position | Flaw::Facing)) {
-            self.mark(slot, state::FLAW, false);
+    pub fn set_radius(&mut self, slot: usize, radius: f32) {
+        self.radii[slot] = radius;
+        self.reassess_numbers(slot);
+    }
+
+    pub fn set_impact(&mut self, slot: usize, seconds: f32) {
+        self.impacts[slot] = seconds;
+        self.reassess_numbers(slot);
+    }
+
+    fn reassess_numbers(&mut self, slot: usize) {
+        self.mark(slot, state::BAD_NUMBER, [self.radii[slot], self.impacts[slot]].contains(&state::BAD_AMOUNT));
+    }
+
+    /// Gives a sound body a flaw, as a capture recorded it.
+    pub fn leave_out(&mut self, slot: usize, flaw: Flaw) {
+        match flaw {
+            Flaw::Position => self.places[slot][..3].copy_from_slice(&state::NOWHERE),
+            Flaw::Radius => self.radii[slot] = state::BAD_AMOUNT,
+            Flaw::Impact => self.impacts[slot] = state::BAD_AMOUNT,
+            Flaw::Facing | Flaw::Tag | Flaw::RepeatedId => {}
         }
-        let (Pose { position, facing }, state) = state::posed(self.state(slot), self.frame.pose(position, facing));
+        self.mark(slot, state::mark_of(flaw), true);
+    }
+
+    /// The slots of the first few bodies, by id, whose position is unusable. Any of them might have been near.
+    pub fn lost(&self) -> Vec<usize> {
+        const FEW: usize = 8;
+        let mut lost: Vec<_> = (0..self.len()).filter(|&slot| self.places[slot][..3] == state::NOWHERE).collect();
+        lost.sort_by_key(|&slot| self.ids[slot]);
+        lost.truncate(FEW);
+        lost
+    }
+
+    /// Moves a body, or leaves it out.
+    pub fn set_pose(&mut self, slot: usize, position: [f64; 3], facing: [f32; 3]) {
+        let (Pose { position, facing }, state) =
+            state::posed(self.state(slot), self.frame.convert_host(position, facing));
         self.places[slot][..3].copy_from_slice(&position);
         self.traits[slot][..2].copy_from_slice(bytemuck::cast_slice(&facing));
         self.traits[slot][STATE] = state;
@@ -222,7 +255,7 @@ impl Bodies {
     fn resize(&mut self, count: usize) {
         self.ids.resize(count, 0);
         self.places.resize(count, [0; 4]);
-        self.traits.resize(count, [0, 0, 0, state::flaw_bits(Flaw::Position)]);
+        self.traits.resize(count, [0, 0, 0, state::BAD_POSE]);
         self.radii.resize(count, 0.0);
         self.impacts.resize(count, 0.0);
         self.targets.resize(count, 0);
@@ -233,13 +266,12 @@ impl Bodies {
         self.slots_are_partial = false;
         self.slots.rebuild(&self.ids, |slot| {
             self.slots_are_partial = true;
-            let state = &mut self.traits[slot][STATE];
-            *state = *state & !state::FLAW | state::flaw_bits(Flaw::RepeatedId);
+            self.traits[slot][STATE] |= state::REPEATED_ID;
         });
     }
 
     pub fn check_tags(&self, tags: &[Tag]) -> Result<(), Error> {
-        if tags.iter().all(|&tag| self.tags.contains(tag)) { Ok(()) } else { Err(Cause::ForeignHandle("tag").into()) }
+        if tags.iter().all(|&tag| self.tags.contains(tag)) { Ok(()) } else { Err(Cause::UnknownHandle("tag").into()) }
     }
 
     fn tag_words_mut(&mut self, slot: usize) -> (&mut i32, &mut [i32]) {

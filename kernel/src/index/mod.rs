@@ -133,7 +133,7 @@ impl Index {
             return;
         }
         if demand.checks_slots {
-            // A flawed radius is stored as zero, so the bits order as the radii do.
+            // Bits order as the radii do, and those of a flawed one are below zero.
             let bits =
                 vectorized!(s, { bodies.radii.iter().fold(0, |largest, radius| largest.max(radius.to_bits() as i32)) });
             self.largest_radius = f32::from_bits(bits as u32);

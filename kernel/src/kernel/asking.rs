@@ -70,7 +70,7 @@ impl Kernel {
         excuse_busy: bool,
         hooks: Hooks,
     ) -> Result<Answer, Error> {
-        self.library.row(row)?.check_hooks(&hooks)?;
+        self.library.row(row)?.check_rules(&hooks)?;
         if self.library.row(row)?.action.def.require_clear_slots {
             self.prepare(Demand::nearby(&self.library));
         }
@@ -124,7 +124,7 @@ impl Kernel {
     pub fn explain_find(&mut self, request: &Request, hooks: Hooks) -> Result<Explanation, Error> {
         let mut answers = Vec::new();
         self.find(std::slice::from_ref(request), hooks, &mut answers)?;
-        self.inquire(request, hooks, |inquiry| inquiry.explain(answers[0]))
+        self.inquire(request, hooks, |inquiry| inquiry.explain(answers[0], &[]))
     }
 
     /// Says why `pair` answers the request at `place` as it does, given the claims of those before it.
@@ -147,9 +147,9 @@ impl Kernel {
         self.pair_taken(
             draw,
             &hooks,
-            &mut answers,
+            &mut Vec::new(),
             Some(&mut |cx, scratch| {
-                explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer));
+                explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer, &answers[..place]));
             }),
         );
         Ok(explanation.expect("pairing ends by looking"))

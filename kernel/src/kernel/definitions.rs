@@ -10,6 +10,8 @@ use crate::library::{ActionId, PickerId, RowRef, SetId};
 /// # Definitions
 ///
 /// Each is checked once, here, and stays for the kernel's life. They can be added at any time.
+///
+/// A handle is a plain number, so it means the same in two kernels only if both registered the same things in one order.
 impl Kernel {
     /// The handle of a dotted name such as `State.Staggered`. Asking again gives the same one.
     pub fn tag(&mut self, name: &str) -> Result<Tag, Error> {
@@ -35,7 +37,7 @@ impl Kernel {
         self.library.add_set(name, rows.into_iter().collect(), &mut self.bodies)
     }
 
-    /// Registers a picker, for [`with_picker`](Self::with_picker) and [`targets`](Self::targets).
+    /// Registers a new picker, for [`with_picker`](Self::with_picker) and [`targets`](Self::targets).
     pub fn add_picker(&mut self, picker: &PickerDef) -> Result<PickerId, Error> {
         self.index.invalidate();
         self.library.add_picker(picker, &mut self.bodies)
@@ -52,6 +54,8 @@ impl Kernel {
     }
 
     /// A set whose rows use `picker` where they have none of their own. Asking again gives the same one.
+    ///
+    /// Every row of the result has a picker, so giving it another changes nothing.
     pub fn with_picker(&mut self, set: SetId, picker: PickerId) -> Result<SetId, Error> {
         self.library.with_picker(set, picker)
     }

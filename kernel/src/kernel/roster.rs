@@ -12,7 +12,7 @@ use crate::simd::{Portable, on_backend};
 /// search after any body has moved indexes them all again, so do the moving first.
 ///
 /// A body whose numbers are unusable is *left out*: searches pass over it, its own requests are refused, and no other
-/// answer changes.
+/// answer changes. Setting the flawed value again mends it.
 impl Kernel {
     /// Replaces every body with `count` new ones, and returns how many of them are [left out](Self::left_out).
     ///
@@ -97,13 +97,13 @@ impl Kernel {
     /// Sets the time until a body's blow lands, or that none is on its way.
     pub fn set_seconds_to_impact(&mut self, id: u32, seconds: Option<f32>) -> Result<(), Error> {
         let seconds = seconds.map_or(Ok(f32::INFINITY), amount).at("seconds")?;
-        self.change(id, |bodies, slot| bodies.impacts[slot] = seconds)
+        self.change(id, |bodies, slot| bodies.set_impact(slot, seconds))
     }
 
     /// Sets the room that a body takes on a slot, in centimetres.
     pub fn set_radius(&mut self, id: u32, radius: f32) -> Result<(), Error> {
         amount(radius).at("radius")?;
-        self.change(id, |bodies, slot| bodies.radii[slot] = radius)?;
+        self.change(id, |bodies, slot| bodies.set_radius(slot, radius))?;
         self.index.largest_radius = self.index.largest_radius.max(radius);
         Ok(())
     }

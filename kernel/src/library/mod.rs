@@ -214,5 +214,5 @@ fn named<Id: Copy>(names: &HashMap<String, Id>, kind: &'static str, name: &str) 
 
 #[inline]
 fn registered<'a, T>(items: &'a [T], index: u32, kind: &'static str) -> Result<&'a T, Error> {
-    items.get(index as usize).ok_or_else(|| Cause::ForeignHandle(kind).into())
+    items.get(index as usize).ok_or_else(|| Cause::UnknownHandle(kind).into())
 }

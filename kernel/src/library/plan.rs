@@ -100,9 +100,13 @@ impl Tier {
 }
 
 impl Row {
+    pub fn check_rules(&self, hooks: &Hooks) -> Result<(), Error> {
+        self.def.rules.iter().try_for_each(|name| hooks.rule(name).map(drop))
+    }
+
     /// Fails if the row names a rule or a picker that the call does not bring.
-    pub fn check_hooks(&self, hooks: &Hooks) -> Result<(), Error> {
-        self.def.rules.iter().try_for_each(|name| hooks.rule(name).map(drop))?;
+    fn check_hooks(&self, hooks: &Hooks) -> Result<(), Error> {
+        self.check_rules(hooks)?;
         self.picker.as_ref().and_then(|picker| picker.def.hook()).map_or(Ok(()), |name| hooks.picker(name).map(drop))
     }
 }

@@ -25,7 +25,10 @@ pub struct RowReport {
     pub outcome: RowOutcome,
     /// Its cast, as far as that got.
     pub cast: Cast,
-    /// The asker, and then by distance: its target, and everyone within one and a half times its reach.
+    /// With [`Refusal::MissingRoles`], the role that nobody was left for.
+    pub unfilled: Option<usize>,
+    /// The asker, and then by distance: its target, everyone within one and a half times its reach, and the first few
+    /// bodies whose position is unusable.
     pub bodies: Vec<BodyReport>,
 }
 
@@ -70,11 +73,12 @@ pub enum Standing {
 pub struct BodyReport {
     /// The body.
     pub id: u32,
-    /// From the asker.
-    pub distance: f32,
+    /// From the asker, unless its position is unusable.
+    pub distance: Option<f32>,
     /// The role that it was seated in.
     pub role: Option<usize>,
-    /// What ruled it out, or what is wrong with it on its slot. Empty for a member that is fine.
+    /// What ruled it out, or what is wrong with it on its slot. A member has findings for another role only
+    /// where it is why that one is empty.
     pub findings: Vec<Finding>,
 }
 
@@ -117,7 +121,10 @@ pub enum Reason {
     NotAlly,
     NeverEnemy,
     Busy,
-    Claimed,
+    /// By the request at this place in the batch.
+    Claimed {
+        request: usize,
+    },
     MissingTag(String),
     BlockedTag(String),
     NoTarget,
@@ -144,7 +151,11 @@ pub enum Reason {
     NotNearest {
         seated: u32,
     },
-    /// It suits the role, but the row was refused, or a nearer body failed, before its turn.
+    /// An optional role gives only its nearest suitor a trial.
+    NearerFailed {
+        tried: u32,
+    },
+    SeatedElsewhere,
     NotTried,
     TooFar {
         distance: f32,
@@ -173,22 +184,24 @@ impl fmt::Display for Reason {
             Self::NotAlly => f.write_str("is not an ally"),
             Self::NeverEnemy => f.write_str("is listed as never an enemy"),
             Self::Busy => f.write_str("is busy"),
-            Self::Claimed => f.write_str("was cast by an earlier request"),
+            Self::Claimed { request } => write!(f, "was cast by request {request}"),
             Self::MissingTag(tag) => write!(f, "lacks the tag {}", tag.escape_debug()),
             Self::BlockedTag(tag) => write!(f, "has the blocked tag {}", tag.escape_debug()),
-            Self::NoTarget => f.write_str("has no current target in the scene"),
+            Self::NoTarget => f.write_str("has no other character in the scene as its target"),
             Self::NotTheTarget => f.write_str("is not the current target"),
             Self::NoBlow => f.write_str("has no blow on its way"),
             Self::LateBlow { seconds, max_seconds } => write!(f, "strikes in {seconds} s; the limit is {max_seconds}"),
             Self::Unscored => f.write_str("got no score from the game's picker"),
             Self::TooFewTargets { found, min_targets } => {
-                write!(f, "is one of {found} targets; {min_targets} are needed")
+                write!(f, "would do, but {min_targets} targets are needed and it found {found}")
             }
             Self::NotPicked { picked } => write!(f, "ranks below {picked}"),
             Self::Vetoed { rule } => write!(f, "is vetoed by the rule {}", rule.escape_debug()),
             Self::CastVetoed { rule } => write!(f, "is in a cast vetoed by the rule {}", rule.escape_debug()),
             Self::NotNearest { seated } => write!(f, "suits it, but {seated} took it"),
-            Self::NotTried => f.write_str("suits it, but was not tried"),
+            Self::NearerFailed { tried } => write!(f, "suits it, but only the nearest, {tried}, is tried"),
+            Self::SeatedElsewhere => f.write_str("suits it, but was already seated"),
+            Self::NotTried => f.write_str("suits it, but the row was refused first"),
             Self::TooFar { distance, limit } => write!(f, "is {distance:.2} cm from its slot; the limit is {limit}"),
             Self::WrongFacing { turn, limit } => write!(f, "would turn {turn:.2}°; the limit is {limit}"),
             Self::BodyOnSlot { id } => write!(f, "has {id} standing on its slot"),

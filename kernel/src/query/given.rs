@@ -1,5 +1,6 @@
 //! Casts and anchors that the caller hands in.
 
+use std::fmt;
 use std::ops::Deref;
 
 use super::{S, lone_asker};
@@ -27,9 +28,9 @@ pub struct Slot {
 }
 
 /// A formation: its anchor, and a slot for each role. Index it by role.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Slots {
-    /// What the offsets are measured from, with the formation's yaw applied.
+    /// What the offsets are measured from, with the formation's yaw applied. Giving it back as an anchor applies that again.
     pub anchor: Slot,
     slots: [Slot; MAX_ROLES],
     roles: usize,
@@ -40,6 +41,12 @@ impl Deref for Slots {
 
     fn deref(&self) -> &[Slot] {
         &self.slots[..self.roles]
+    }
+}
+
+impl fmt::Debug for Slots {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("Slots").field("anchor", &self.anchor).field("slots", &&**self).finish()
     }
 }
 
@@ -158,7 +165,8 @@ impl<'a> Members<'a> {
         need(passes(&row.owner_filter, self.asker), Refusal::OwnerTags)?;
         need(others().all(|(_, body)| !body.is_busy()), Refusal::AlreadyPairing)?;
         need(others().all(|(role, body)| passes(row.role_filter(role), body)), Refusal::TargetTags)?;
-        need(row.picker.is_none() || others().next().is_none() || has_main_body(), Refusal::TargetTags)?;
+        need(row.picker.is_none() || others().next().is_some(), Refusal::MissingRoles)?;
+        need(row.picker.is_none() || has_main_body(), Refusal::TargetTags)?;
         need(others().all(|(_, body)| is_allowed(body)), Refusal::CandidateRule)?;
         need(
             row.action.roles.iter().zip(self.by_role).all(|(role, body)| body.is_some() || !role.required),

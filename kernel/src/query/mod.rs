@@ -2,6 +2,7 @@
 
 mod explain;
 mod explanation;
+mod findings;
 mod given;
 mod lists;
 
@@ -36,12 +37,20 @@ pub(crate) struct Inquiry<'a> {
     request: Request,
     askers: Askers<S>,
     scratch: &'a mut Scratch,
+    /// For an explanation, the request that claimed each id.
+    claimed_by: foldhash::HashMap<u32, usize>,
 }
 
 impl<'a> Inquiry<'a> {
     pub fn new(cx: Context<'a>, request: &Request, slot: usize, scratch: &'a mut Scratch) -> Self {
         scratch.casting.reset();
-        Self { cx, request: *request, askers: lone_asker(cx.bodies, request, slot), scratch }
+        Self {
+            cx,
+            request: *request,
+            askers: lone_asker(cx.bodies, request, slot),
+            scratch,
+            claimed_by: Default::default(),
+        }
     }
 
     fn screen(&self) -> Option<Refusal> {
@@ -56,6 +65,7 @@ impl<'a> Inquiry<'a> {
         look: impl FnOnce(&mut Self, Result<f32, Refusal>, &mut Formation<S>) -> R,
     ) -> R {
         let (s, cx, askers) = (Portable, &self.cx, &self.askers);
+        self.scratch.casting.setbacks = Default::default();
         let (seats, refusals) = (&mut formation::seats(s), &mut Refusals::new(s));
         let cast = &mut Formation::new(s, (&row.action, row.owner), askers, seats);
         let fit = Casting { s, cx, askers, row, cast, scratch: &mut self.scratch.casting, refusals }.run(askers.active);

@@ -4,15 +4,16 @@ use std::collections::BTreeSet;
 
 use super::recorder::Recorder;
 use super::{AnchorDef, CharacterDef, RequestDef, SCENE_VERSION, Scene};
-use crate::batch::{Area, Gathered};
+use crate::batch::{Area, AreaSearch, Flawed, check_areas};
 use crate::bodies::BodyRef;
-use crate::error::{At, Cause, Error};
+use crate::error::{Error, Flaw};
 use crate::frame::{Pose, STEPS_PER_CM};
 use crate::hooks::Hooks;
 use crate::kernel::Kernel;
 use crate::library::{Library, Source};
 use crate::query::NEARBY;
 use crate::request::{Draw, Request};
+use crate::simd::Portable;
 
 pub(crate) fn capture(kernel: &mut Kernel, requests: &[Request], draw: Draw, hooks: Hooks) -> Result<Scene, Error> {
     kernel.take_in(requests, &hooks)?;
@@ -36,17 +37,17 @@ pub(crate) fn capture(kernel: &mut Kernel, requests: &[Request], draw: Draw, hoo
     Ok(scene)
 }
 
-/// The askers, their targets, and everyone who could be cast or stand on a slot.
+/// The askers, their targets, everyone who could be cast or stand on a slot, and the flawed who might have been.
 fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<CharacterDef>, Error> {
     let widest = kernel.bodies().filter(|body| body.flaw().is_none()).map(|body| body.radius()).fold(0.0, f32::max);
-    let (mut ids, mut areas) = (BTreeSet::new(), Vec::new());
-    for (n, request) in requests.iter().enumerate() {
+    let (mut slots, mut areas) = (BTreeSet::from_iter(kernel.bodies.lost()), Vec::new());
+    for request in requests {
         let asker = kernel.body(request.asker)?;
-        if let Some(flaw) = asker.flaw() {
-            return Err(Cause::LeftOut { id: asker.id(), flaw }.into()).at("asker").at(n).at("requests");
+        let target = kernel.bodies.target_slot(asker.slot).map(|slot| kernel.bodies.at(slot));
+        slots.extend(target.iter().chain([&asker]).map(|body| body.slot));
+        if asker.flaw().is_some() {
+            continue;
         }
-        let target = asker.target().and_then(|id| kernel.body(id).ok()).filter(|body| body.flaw().is_none());
-        ids.extend(target.map(|body| body.id()));
 
         let plan = kernel.library.plan(request.set);
         let reach = kernel.library.reach(request) / STEPS_PER_CM;
@@ -54,14 +55,21 @@ fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<Character
             |pose, radius: f32| areas.push(Area { pose, radius: (radius * NEARBY).min(f32::MAX), half_angle: 180.0 });
         let bystanders = plan.bystander_reach(widest) / STEPS_PER_CM;
         let is_on_target = plan.uses_current_target && plan.checks_slots;
-        let target = target.filter(|_| is_on_target).map_or(0.0, |body| distance(asker, body));
+        let target =
+            target.filter(|body| is_on_target && body.flaw().is_none()).map_or(0.0, |body| distance(asker, body));
         around(asker.pose(), reach.max(target) + bystanders);
         request.anchor.into_iter().for_each(|anchor| around(anchor, bystanders));
     }
-    let mut gathered = Gathered::default();
-    kernel.gather(&areas, &mut gathered)?;
-    ids.extend(gathered.iter().flatten());
-    ids.into_iter().map(|id| kernel.body(id).map(character_def)).collect()
+    kernel.prepare(check_areas(&areas, kernel.library.checks_slots)?);
+    let mut search = AreaSearch::default();
+    for area in &areas {
+        slots.extend(search.run(Portable, &kernel.index, area, Flawed::Kept).iter().map(|&slot| slot as usize));
+    }
+    let mut characters: Vec<_> = slots.into_iter().map(|slot| character_def(kernel.bodies.at(slot))).collect();
+    // A file cannot repeat an id, and all the bodies that do are left out anyway.
+    characters.sort_by_key(|it| it.id);
+    characters.dedup_by_key(|it| it.id);
+    Ok(characters)
 }
 
 fn distance(a: BodyRef, b: BodyRef) -> f32 {
@@ -76,7 +84,7 @@ fn position(pose: Pose) -> [f64; 3] {
 fn character_def(body: BodyRef) -> CharacterDef {
     CharacterDef {
         id: body.id(),
-        position: position(body.pose()),
+        position: if body.flaw() == Some(Flaw::Position) { [0.0; 3] } else { position(body.pose()) },
         yaw: 0.0,
         facing: Some(body.pose().facing),
         radius: body.radius(),
@@ -87,6 +95,7 @@ fn character_def(body: BodyRef) -> CharacterDef {
         seconds_to_impact: body.seconds_to_impact(),
         target: body.target(),
         never_enemies: body.never_enemies().to_vec(),
+        left_out: body.flaw(),
     }
 }
 

@@ -10,6 +10,7 @@ mod staging;
 mod unique_keys;
 #[cfg(feature = "serde")]
 pub(crate) mod vector;
+mod verdicts;
 
 use std::collections::BTreeMap;
 
@@ -18,8 +19,10 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use capture::capture;
 pub use staging::Staged;
+pub use verdicts::{BlockedSlot, RecordedScore, RowName, Verdicts, VetoedCandidate, VetoedCast, Vetoes};
 
 use crate::defs::{ActionDef, PickerDef, RowDef, Teams, defaults};
+use crate::error::Flaw;
 
 /// The newest version of the scene format, and the one that captures are written in.
 pub const SCENE_VERSION: u32 = 1;
@@ -99,6 +102,8 @@ pub struct CharacterDef {
     /// Ids that its searches for enemies never keep.
     #[cfg_attr(feature = "serde", serde(default))]
     pub never_enemies: Vec<u32>,
+    /// In a capture, why it took no part. The flawed value itself is not kept.
+    pub left_out: Option<Flaw>,
 }
 
 impl CharacterDef {
@@ -117,6 +122,7 @@ impl CharacterDef {
             seconds_to_impact: None,
             target: None,
             never_enemies: Vec::new(),
+            left_out: None,
         }
     }
 }
@@ -186,76 +192,4 @@ pub struct AnchorDef {
     /// Its facing as a ground vector of any length, in place of `yaw`.
     #[cfg_attr(feature = "serde", serde(default, deserialize_with = "vector::optional"))]
     pub facing: Option<[f32; 2]>,
-}
-
-/// The recorded answers of a game's rules, pickers and walls.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default, deny_unknown_fields))]
-pub struct Verdicts {
-    /// Each rule that a row names. It allows whatever is not listed.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "unique_keys::deserialize"))]
-    pub rules: BTreeMap<String, Vetoes>,
-    /// Each custom picker that a row or request names. It passes over whoever is not listed.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "unique_keys::deserialize"))]
-    pub pickers: BTreeMap<String, Vec<RecordedScore>>,
-    /// Where walls stand.
-    pub walls: Vec<BlockedSlot>,
-}
-
-/// What one rule vetoes.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default, deny_unknown_fields))]
-pub struct Vetoes {
-    /// Bodies that an asker may not cast.
-    pub candidates: Vec<VetoedCandidate>,
-    /// Casts that may not be placed.
-    pub casts: Vec<VetoedCast>,
-}
-
-/// A body that an asker may not cast.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub struct VetoedCandidate {
-    /// The asker's id.
-    pub asker: u32,
-    /// The vetoed id.
-    pub body: u32,
-}
-
-/// A cast that an asker may not place.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub struct VetoedCast {
-    /// The asker's id.
-    pub asker: u32,
-    /// The action's name.
-    pub action: String,
-    /// An id, or none, for each role in order.
-    pub cast: Vec<Option<u32>>,
-}
-
-/// The score that a custom picker gave a body. The first listed for an asker and a body counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub struct RecordedScore {
-    /// The asker's id.
-    pub asker: u32,
-    /// The scored id.
-    pub body: u32,
-    /// Higher is better.
-    pub score: f32,
-}
-
-/// A wall that blocks any slot within `reach` of `position` on each axis, for a body of at least `min_radius`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
-pub struct BlockedSlot {
-    /// The middle of the blocked box.
-    #[cfg_attr(feature = "serde", serde(deserialize_with = "vector::deserialize"))]
-    pub position: [f64; 3],
-    /// Half the side of the box.
-    pub reach: f64,
-    /// Smaller bodies fit beside the wall. Default 0.
-    #[cfg_attr(feature = "serde", serde(default))]
-    pub min_radius: f32,
 }

@@ -2,7 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{BlockedSlot, Verdicts, VetoedCandidate, VetoedCast};
+use super::{BlockedSlot, RowName, Verdicts, VetoedCandidate, VetoedCast};
 use crate::bodies::BodyRef;
 use crate::error::{At, Error, amount, finite};
 use crate::hooks::{CastRef, Hooks, Picker, RowRule, Walls};
@@ -70,6 +70,7 @@ impl VetoedCast {
         Self {
             asker: cast.asker().id(),
             action: row.def().action.clone(),
+            row: row.set_name().map(|set| RowName { set: set.to_owned(), number: row.number() }),
             cast: roles.map(|role| ids.get(role)).collect(),
         }
     }
@@ -81,7 +82,10 @@ impl RowRule for Vetoing {
     }
 
     fn allows_cast(&self, cast: CastRef) -> bool {
-        self.casts.is_empty() || !self.casts.contains(&VetoedCast::of(cast))
+        self.casts.is_empty() || {
+            let this = VetoedCast::of(cast);
+            !self.casts.contains(&this) && !self.casts.contains(&VetoedCast { row: None, ..this })
+        }
     }
 
     fn is_thread_safe(&self) -> bool {

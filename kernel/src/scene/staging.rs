@@ -75,11 +75,20 @@ impl Scene {
         for (name, action) in &self.actions {
             kernel.add_action(name, action.clone()).at(name.as_str()).at("actions")?;
         }
+        for (name, vetoes) in &self.verdicts.rules {
+            let mut actions =
+                vetoes.casts.iter().enumerate().map(|(n, veto)| kernel.action(&veto.action).at("action").at(n));
+            actions.try_for_each(|known| known.map(drop)).at("casts").at(name.as_str()).at("rules").at("verdicts")?;
+        }
         for (name, rows) in &self.sets {
             let placed = |error: Error| error.at(name.as_str()).at("sets");
             kernel.add_set(name, rows.iter().cloned()).map_err(placed)?;
             for (n, row) in rows.iter().enumerate() {
-                let rules = row.rules.iter().enumerate().try_for_each(|(n, name)| hooks.rule(name).map(drop).at(n));
+                let rules = row
+                    .rules
+                    .iter()
+                    .enumerate()
+                    .try_for_each(|(n, name)| hooks.rule(name).map(drop).map_err(unrecorded("rules")).at(n));
                 rules.at("rules").and(check_hook(row.picker.as_ref(), hooks)).at(n).map_err(placed)?;
             }
         }
@@ -87,9 +96,20 @@ impl Scene {
     }
 }
 
+/// In a file, a missing hook is a missing verdict.
+fn unrecorded(section: &'static str) -> impl Fn(Error) -> Error {
+    move |error| match error.cause().clone() {
+        Cause::UnknownName { name, near, .. } => Cause::NoVerdicts { section, name, near }.into(),
+        _ => error,
+    }
+}
+
 fn check_hook(picker: Option<&PickerDef>, hooks: &Hooks) -> Result<(), Error> {
     let name = picker.and_then(PickerDef::hook);
-    name.map_or(Ok(()), |name| hooks.picker(name).map(drop)).at("name").at("custom").at("picker")
+    name.map_or(Ok(()), |name| hooks.picker(name).map(drop).map_err(unrecorded("pickers")))
+        .at("name")
+        .at("custom")
+        .at("picker")
 }
 
 fn add_characters(kernel: &mut Kernel, characters: &[CharacterDef]) -> Result<(), Error> {
@@ -116,6 +136,9 @@ fn add_characters(kernel: &mut Kernel, characters: &[CharacterDef]) -> Result<()
         let body = Body::new(it.id, it.position, facing);
         Body { radius, team, tags: &tags[own_tags], targetable, busy, seconds_to_impact, target, ..body }
     })?;
+    for (slot, flaw) in characters.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.left_out?))) {
+        kernel.bodies.leave_out(slot, flaw);
+    }
     let mut sparing = characters.iter().filter(|it| !it.never_enemies.is_empty());
     sparing.try_for_each(|it| kernel.set_never_enemies(it.id, &it.never_enemies))
 }

@@ -25,12 +25,22 @@ pub(crate) struct Scratch<S: Lanes> {
     pub chunks: Chunks,
     pub starvation: Starvation,
     suitors: Suitors,
+    pub setbacks: Setbacks,
+}
+
+/// Where seating went wrong in the first lane, which is all that an explanation cannot tell from the final cast.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Setbacks {
+    /// The required role that ran out of suitors.
+    pub unfilled: Option<usize>,
+    /// For each optional role that was left empty after a trial: the slot tried, and a bit for each role taken then.
+    pub failed_trials: [Option<(usize, u32)>; MAX_ROLES],
 }
 
 impl<S: Lanes> Default for Scratch<S> {
     fn default() -> Self {
-        let (pool, picking, chunks, starvation, suitors) = Default::default();
-        Self { pool, picking, chunks, starvation, suitors }
+        let (pool, picking, chunks, starvation, suitors, setbacks) = Default::default();
+        Self { pool, picking, chunks, starvation, suitors, setbacks }
     }
 }
 
@@ -202,13 +212,18 @@ impl<S: Lanes> Casting<'_, '_, S> {
     #[inline(always)]
     fn seat_nearest(&mut self, role: usize, lanes: S::M, required: bool) -> S::M {
         let (s, cx) = (self.s, self.cx);
-        let Scratch { pool, suitors, chunks, .. } = &mut *self.scratch;
+        let Scratch { pool, suitors, chunks, setbacks, .. } = &mut *self.scratch;
         let nearest = suitors.nearest(s, cx, pool.bunches(), self.cast, role, lanes);
         let (mut seated, slots) = nearest.slots(s, pool.bunches(), lanes);
         self.cast.seat(cx.bodies, role, seated, slots);
-        if !required {
+        if required && (lanes & !seated).has(0) {
+            setbacks.unfilled = Some(role);
+        } else if !required {
             let placed = place(s, cx, self.row, self.cast, seated, &mut Refusals::new(s));
             let kept = placed.lanes & !blocked(s, cx, chunks, self.cast, &placed, role, drop);
+            if (seated & !kept).has(0) {
+                setbacks.failed_trials[role] = Some((slots.lanes()[0] as usize, self.cast.taken_roles(0)));
+            }
             self.cast.set_taken(role, seated & !kept, false);
             seated = kept;
         }

@@ -163,6 +163,16 @@ impl<'a, S: Lanes> Formation<'a, S> {
         Formation { asker_facing, given: None, anchor_facing, seats, ..*self }
     }
 
+    /// A bit for each role that is taken in one lane.
+    #[inline(always)]
+    pub fn taken_roles(&self, lane: usize) -> u32 {
+        let mut taken = 0;
+        for (role, seat) in self.seats.iter().enumerate() {
+            taken |= u32::from(seat.taken.has(lane)) << role;
+        }
+        taken
+    }
+
     /// Marks a role taken or empty in these lanes, leaving whoever was last in it.
     #[inline(always)]
     pub fn set_taken(&mut self, role: usize, lanes: S::M, taken: bool) {

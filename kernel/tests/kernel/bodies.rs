@@ -108,11 +108,16 @@ fn a_flawed_body_is_reported_by_id_and_changes_no_other_answer() {
 }
 
 #[test]
-fn a_good_pose_mends_a_bad_one() {
-    let (mut kernel, set) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0]]);
-    assert!(kernel.set_pose(2, [f32::NAN; 3], AHEAD).is_err());
-    assert_eq!(find_victim(&mut kernel, Request::new(1, set)), Err(Refusal::NoCandidates));
-    kernel.set_pose(2, [100.0, 0.0, 0.0], AHEAD).unwrap();
+fn each_flaw_is_mended_by_setting_that_value_again() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3]]);
+    let body = Body { radius: -1.0, seconds_to_impact: Some(-0.001), ..Body::new(2, [f32::NAN; 3], AHEAD) };
+    kernel.insert(body).unwrap_err();
+    kernel.set_pose(2, [100.0, 0.0, 0.0], AHEAD).unwrap_err();
+    kernel.set_radius(2, 35.0).unwrap();
+    assert_eq!(kernel.left_out().collect::<Vec<_>>(), [(2, Flaw::Impact)]);
+    // Enough requests to leave a whole index behind, which mending must keep true.
+    assert_eq!(victims(&find(&mut kernel, &[Request::new(1, set); 20])), [Err(Refusal::NoCandidates); 20]);
+    kernel.set_seconds_to_impact(2, None).unwrap();
     assert_eq!((find_victim(&mut kernel, Request::new(1, set)), kernel.left_out().count()), (Ok(2), 0));
 }
 

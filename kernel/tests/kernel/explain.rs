@@ -1,12 +1,16 @@
 //! An explanation agrees with the answer, and leaves no body without a reason.
 
 use fracas_kernel::{
-    ActionDef, Draw, Explanation, Frame, Hooks, Kernel, PickerDef, Reason, Refusal, Request, RowDef, RowOutcome,
-    SoonestImpactDef, Standing,
+    ActionDef, Body, BodyReport, Draw, Explanation, Flaw, Frame, Hooks, Kernel, PickerDef, Reason, Refusal, Request,
+    RoleDef, RowDef, RowOutcome, SoonestImpactDef, Stage, Standing,
 };
 use fracas_reference::generate::{ranking_scene, scene, seeded};
 
 use crate::support::*;
+
+fn is_misfit(body: &BodyReport) -> bool {
+    body.findings.iter().any(|finding| Some(finding.stage) == body.role.map(Stage::Role))
+}
 
 fn assert_complete(kernel: &Kernel, explanation: &Explanation) {
     let mut latest = None;
@@ -16,13 +20,18 @@ fn assert_complete(kernel: &Kernel, explanation: &Explanation) {
             RowOutcome::Disabled => assert!(!kernel.row(report.row).unwrap().def().enabled),
             RowOutcome::Refused(refusal) => {
                 latest = latest.max(Some(refusal));
+                assert_eq!(report.unfilled.is_some(), refusal == Refusal::MissingRoles);
                 // Whatever refuses a whole cast is shown on one of its members.
-                let blames_member = report.bodies.iter().any(|body| body.role.is_some() && !body.findings.is_empty());
+                let blames_member = report.bodies.iter().any(is_misfit);
                 assert!(blames_member || (Refusal::NoCandidates..Refusal::PickRule).contains(&refusal), "{report:?}");
             }
             RowOutcome::Fits { standing, .. } => {
+                assert!(
+                    report.bodies.iter().flat_map(|body| &body.findings).all(|it| it.reason != Reason::NotTried),
+                    "{report:?}"
+                );
                 chances += if let Standing::Contends { chance } = standing { chance } else { 0.0 };
-                assert!(report.bodies.iter().all(|body| body.role.is_none() || body.findings.is_empty()), "{report:?}");
+                assert!(!report.bodies.iter().any(is_misfit), "{report:?}");
             }
         }
         assert!(report.bodies.iter().all(|body| body.role.is_some() || !body.findings.is_empty()), "{report:?}");
@@ -35,7 +44,9 @@ fn assert_complete(kernel: &Kernel, explanation: &Explanation) {
             );
             assert!((chances - 1.0).abs() < 1e-4, "the chances add up to {chances}");
         }
-        Err(refusal) if explanation.obstacle.is_some() => assert_eq!(refusal, Refusal::AlreadyPairing),
+        Err(refusal) if explanation.obstacle.is_some() => {
+            assert!([Refusal::AlreadyPairing, Refusal::LeftOut].contains(&refusal))
+        }
         Err(refusal) => assert_eq!(latest.unwrap_or(Refusal::NoOptions), refusal),
     }
 }
@@ -104,11 +115,40 @@ fn a_missed_counter_shows_the_late_blow_and_the_earlier_claim() {
     let requests = [2, 1, 3].map(|asker| Request::new(asker, set));
     let mut explain = |n| kernel.explain_pair(&requests, n, Draw::default(), Hooks::NONE).unwrap();
     let expected = [
-        "2 was cast by an earlier request",
-        "3 was cast by an earlier request",
+        "2 was cast by request 0",
+        "3 was cast by request 0",
         "4 strikes in 0.75 s; the limit is 0.6",
         "5 has no blow on its way",
     ];
     assert_eq!(phrases(&explain(1)), expected);
-    assert_eq!(explain(2).obstacle, Some(Reason::Claimed));
+    assert_eq!(explain(2).obstacle, Some(Reason::Claimed { request: 0 }));
+}
+
+#[test]
+fn an_optional_role_shows_what_stood_in_its_way_when_it_was_tried() {
+    let optional = |name, offset| RoleDef { offset, required: false, ..RoleDef::new(name) };
+    let roles = [RoleDef::new("Attacker"), optional("Left", [0.0, -100.0]), optional("Right", [0.0, 100.0])];
+    let action = ActionDef { require_clear_slots: true, max_slot_distance: 0.0, ..ActionDef::new(roles) };
+    let (mut kernel, set) = kernel_with(Frame::UNREAL, action, [row()]);
+    place(&mut kernel, &[[0.0; 3], [0.0, -110.0, 0.0], [0.0, -80.0, 0.0]]);
+    let explanation = kernel.explain_find(&Request::new(1, set), Hooks::NONE).unwrap();
+    assert_eq!(explanation.answer.unwrap().cast.get(2), Some(3));
+    assert_eq!(phrases(&explanation), ["2 suits it, but 3 took it", "2 has 3 standing on its slot"]);
+}
+
+#[test]
+fn a_flawed_victim_shows_in_the_explanation_and_in_that_of_a_capture() {
+    let (mut kernel, set) = duel_among(&[[0.0; 3]]);
+    kernel.insert(Body::new(2, [100.0, 0.0, 0.0], [0.0; 3])).unwrap_err();
+    kernel.insert(Body::new(3, [f32::NAN; 3], AHEAD)).unwrap_err();
+    let requests = [1, 3].map(|asker| Request::new(asker, set));
+    let explanation = kernel.explain_find(&requests[0], Hooks::NONE).unwrap();
+    let shown = explanation.rows[0].bodies[1..].iter().map(|body| (body.distance, body.findings[0].reason.clone()));
+    let flaws =
+        [(Some(100.0), Flaw::Facing), (None, Flaw::Position)].map(|(distance, flaw)| (distance, Reason::LeftOut(flaw)));
+    assert_eq!(shown.collect::<Vec<_>>(), flaws);
+
+    let mut replay = kernel.capture(&requests, Draw::default(), Hooks::NONE).unwrap().stage().unwrap();
+    assert_eq!(replay.find().unwrap(), [Err(Refusal::NoCandidates), Err(Refusal::LeftOut)]);
+    assert_eq!(replay.kernel.explain_find(&replay.requests[0], Hooks::NONE), Ok(explanation));
 }

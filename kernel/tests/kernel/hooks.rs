@@ -106,3 +106,18 @@ fn a_hook_that_panics_leaves_nobody_claimed() {
     assert!(catch_unwind(AssertUnwindSafe(|| pair(&PanicsFor(900)))).is_err());
     assert!(pair(&PanicsFor(1)).iter().all(Result::is_ok));
 }
+
+#[test]
+fn a_capture_keeps_a_veto_to_the_row_that_it_was_for() {
+    struct OnlyLowPriority;
+    impl RowRule for OnlyLowPriority {
+        fn allows_cast(&self, cast: CastRef) -> bool {
+            cast.row().def().priority == 0
+        }
+    }
+    let ruled = |priority| RowDef { priority, rules: names(&["Rule"]), ..row() };
+    let (mut kernel, set) = kernel_with(Frame::UNREAL, duel([110.0, 0.0]), [ruled(1), ruled(0)]);
+    place(&mut kernel, &[[0.0; 3]]);
+    kernel.insert(Body::new(0, [-110.0, 0.0, 0.0], AHEAD)).unwrap();
+    assert_eq!(ask(&mut (kernel, set), Hooks { rules: &[("Rule", &OnlyLowPriority)], ..Hooks::NONE }), Ok(1));
+}

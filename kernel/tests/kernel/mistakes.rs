@@ -13,7 +13,7 @@ fn a_bad_request_is_named_and_leaves_the_answers_alone() {
     let good = Request::new(1, set);
     for (bad, message) in [
         (Request::new(3, set), "requests[1].asker: no character has the id 3"),
-        (Request::new(1, foreign), "requests[1].set: this set comes from another kernel"),
+        (Request::new(1, foreign), "requests[1].set: this kernel has no such set"),
         (Request::new(1, ruled), "requests[1].set: there is no rule named \"Sight\""),
         (Request { gather_radius: f32::NAN, ..good }, "requests[1].gather_radius: NaN is out of range"),
         (Request { gather_half_angle: -1.0, ..good }, "requests[1].gather_half_angle: -1.0 is out of range"),

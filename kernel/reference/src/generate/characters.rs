@@ -1,5 +1,6 @@
 //! Who is in a scene.
 
+use fracas_kernel::Flaw;
 use fracas_kernel::scene::CharacterDef;
 
 use super::dice::Dice;
@@ -47,6 +48,8 @@ pub fn characters(dice: &mut Dice, count: usize, vocabulary: &Vocabulary) -> Vec
         seconds_to_impact: dice.maybe(2, |dice| dice.number(&[0.0, -0.0, 0.25, 0.5, 0.5, 1.0], 0.0, 2.0)),
         target: (!dice.one_in(5)).then(|| someone(dice, position)),
         never_enemies: if has_truces { dice.several(0, 3, |dice| someone(dice, position)) } else { Vec::new() },
+        left_out: dice
+            .maybe(60, |dice| dice.pick(&[Flaw::Position, Flaw::Facing, Flaw::Radius, Flaw::Impact, Flaw::RepeatedId])),
     };
     ids.iter().zip(&positions).map(character).collect()
 }

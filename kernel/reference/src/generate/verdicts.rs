@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use fracas_kernel::PickerDef;
-use fracas_kernel::scene::{BlockedSlot, RecordedScore, Scene, VetoedCandidate, VetoedCast, Vetoes};
+use fracas_kernel::scene::{BlockedSlot, RecordedScore, RowName, Scene, VetoedCandidate, VetoedCast, Vetoes};
 
 use super::dice::Dice;
 use super::layout;
@@ -63,8 +63,13 @@ pub fn obstruct_casts(dice: &mut Dice, scene: &mut Scene) {
     for _ in 0..scene.requests.len().min(12) {
         let Some((request, found)) = any_fitting_row(dice, scene) else { continue };
         let Some(row) = row_of(scene, &found).filter(|row| !row.rules.is_empty()) else { continue };
-        let mut veto =
-            VetoedCast { asker: scene.requests[request].asker, action: row.action.clone(), cast: found.cast };
+        let name = found.set.filter(|_| dice.one_in(2)).map(|set| RowName { set, number: found.row });
+        let mut veto = VetoedCast {
+            asker: scene.requests[request].asker,
+            action: row.action.clone(),
+            row: name,
+            cast: found.cast,
+        };
         // Without its optional roles, this is the cast of an earlier placement.
         if dice.one_in(2) {
             let seats = veto.cast.iter_mut().zip(&scene.actions[&row.action].roles);
