@@ -75,7 +75,7 @@ fn json_mistakes_are_named_and_placed() {
         ("\"id\": 27", "\"id\": 27.0", "10:15: characters[1].id: invalid type: floating point `27.0`, expected a whole number from 0 to 4294967295, with no decimal point"),
         ("\"sets\"", "// Moves\n\"sets\"", "5:3: JSON has no comments; RON does"),
         ("\"asker\": 10", "\"radius\": 9", r#"12:24: requests[0].radius: unknown key "radius"; did you mean "gather_radius"?"#),
-        ("\"weight\": 1", "\"picker\": \"scored\"", r#"6:87: sets.Finishers[0].picker: invalid type: unit variant, expected settings after the name, as in {"proximity_scan": {}}"#),
+        ("\"weight\": 1", "\"picker\": \"scored\"", r#"6:87: sets.Finishers[0].picker.scored: invalid type: unit variant, expected settings after the name, as in {"proximity_scan": {}}"#),
         ("\"actions\"", "\"version\": 2, \"props\": [], \"actions\"", "2:14: version: this is a version 2 scene, and this build reads version 1"),
     ]);
 }

@@ -12,17 +12,17 @@ use crate::simd::{Ints, Lanes, Mask};
 pub(crate) struct Chunk(i32);
 
 impl Chunk {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn rank(self) -> usize {
         (self.0 as u32 >> 8) as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn in_use<S: Lanes>(self, s: S) -> S::M {
         s.mask((2 << (self.0 >> 4 & 15)) - 1)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lane<S: Lanes>(self) -> usize {
         self.0 as usize % S::COUNT
     }
@@ -36,19 +36,19 @@ pub(crate) struct Chunks {
 
 impl Chunks {
     /// Lists chunks that hold every body of each lane's block once, and perhaps others. Returns each lane's total.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn list<S: Lanes>(&mut self, s: S, index: &Index, blocks: &Blocks<S>, lanes: S::M) -> S::I {
         self.list_runs(s, index, index.grid.runs(s, blocks, lanes))
     }
 
     /// [`list`](Self::list) for one block that is in every lane. The chunks' lanes mean nothing.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn list_one<S: Lanes>(&mut self, s: S, index: &Index, block: &Blocks<S>) -> usize {
         let runs = index.grid.runs(s, block, !s.none()).spread(s);
         self.list_runs(s, index, runs).lanes().iter().sum::<i32>() as usize
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn list_runs<S: Lanes>(&mut self, s: S, index: &Index, mut runs: Runs<S>) -> S::I {
         let (zero, last_lane) = (s.int(0), s.int(S::COUNT as i32 - 1));
         let (mut len, mut totals) = (0, zero);
@@ -78,7 +78,7 @@ impl Chunks {
         totals
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn iter(&self) -> impl Iterator<Item = Chunk> {
         self.list.values()[..self.len].iter().map(|&chunk| Chunk(chunk))
     }

@@ -54,7 +54,7 @@ impl Tiles {
     }
 
     /// The tile of each stored position. The askers of `side` have tiles of their own.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn of<S: Lanes>(&self, s: S, x: S::I, y: S::I, side: S::M) -> S::I {
         let row = line(s, y.to_float(), self.grid.strips_per_step).shift_right(self.strips_shift);
         let column = line(s, x.to_float(), self.grid.columns_per_step);
@@ -63,7 +63,7 @@ impl Tiles {
         side.select_int(tile + s.int(self.per_side()), tile)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn per_side(&self) -> i32 {
         (self.grid.last_cell >> self.strips_shift >> self.columns_shift) + 1
     }
@@ -78,7 +78,7 @@ pub(crate) struct Blocks<S: Lanes> {
 
 impl<S: Lanes> Blocks<S> {
     /// The smallest block that covers every lane's, in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn union(&self, s: S) -> Self {
         let ([low, high], [left, right]) = (self.strips, self.columns);
         let strips = [s.int(low.smallest()), s.int(high.largest())];
@@ -86,12 +86,12 @@ impl<S: Lanes> Blocks<S> {
     }
 
     /// How many strips and columns each has.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn size(&self, s: S) -> [S::I; 2] {
         [self.strips[1] - self.strips[0] + s.int(1), self.columns[1] - self.columns[0] + s.int(1)]
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cells(&self, s: S) -> S::F {
         let [strips, columns] = self.size(s);
         strips.to_float() * columns.to_float()
@@ -113,7 +113,7 @@ pub(crate) struct Runs<S: Lanes> {
 
 impl<S: Lanes> Runs<S> {
     /// Shares out the strips of one block that is in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn spread(self, s: S) -> Self {
         let shift = S::COUNT.ilog2();
         Self {
@@ -124,13 +124,13 @@ impl<S: Lanes> Runs<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_finished(&self, s: S) -> bool {
         !s.int(0).lt(self.wrapped.max(self.strips_left)).any()
     }
 
     /// Each lane's next run, as its first cell and one past its last. It is empty in a lane that has finished.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn next(&mut self, s: S) -> Option<[S::I; 2]> {
         let (zero, cells) = (s.int(0), s.int(self.last_cell + 1));
         if zero.lt(self.wrapped).any() {
@@ -206,14 +206,14 @@ impl Grid {
     }
 
     /// The cell of each stored position.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cell<S: Lanes>(&self, s: S, x: S::I, y: S::I) -> S::I {
         let strip = line(s, y.to_float(), self.strips_per_step);
         (strip * s.int(self.pitch) + line(s, x.to_float(), self.columns_per_step)) & s.int(self.last_cell)
     }
 
     /// The cells that can hold a body within `radius` of `middle`, which is measured from the world's origin.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn blocks<S: Lanes>(&self, s: S, middle: Vec2<S>, radius: S::F) -> Blocks<S> {
         let reach = widened(s, radius);
         let (strips, columns) = (self.strips_per_step, self.columns_per_step);
@@ -224,7 +224,7 @@ impl Grid {
     }
 
     /// The runs of the blocks in these lanes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn runs<S: Lanes>(&self, s: S, blocks: &Blocks<S>, lanes: S::M) -> Runs<S> {
         let (zero, [strips, columns]) = (s.int(0), blocks.size(s));
         let mut gaps = s.int(self.usual_gap);
@@ -257,13 +257,13 @@ impl Grid {
 }
 
 /// A radius that misses nobody when positions are measured in `f32` from the world's origin.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn widened<S: Lanes>(s: S, radius: S::F) -> S::F {
     radius * s.float(1.000_01) + s.float(SLACK)
 }
 
 /// The strip or column of a coordinate. It never falls as the coordinate rises, which is all that searches rely on.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn line<S: Lanes>(s: S, coordinate: S::F, per_step: f32) -> S::I {
     ((coordinate + s.float(BIAS)).max(s.float(0.0)).min(s.float(2.0 * BIAS)) * s.float(per_step)).truncate()
 }

@@ -22,32 +22,32 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     fn transpose<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Self::I; 4];
 
     /// Asks for the cache line that a value starts in, where the back end can.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch<T>(self, _value: &T) {}
 
     /// Each lane's own number.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn iota(self) -> Self::I {
         self.load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
     }
 
     /// The first `count` lanes, or all of them.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn first(self, count: usize) -> Self::M {
         self.iota().lt(self.int(count as i32))
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn none(self) -> Self::M {
         self.mask(0)
     }
 
     /// The first records of a slice that is not empty, with the last repeated in any lanes left over.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather_first(self, records: &[Record]) -> [Self::I; 4] {
         match records.get(..Self::COUNT) {
             Some(whole) => self.transpose(
-                #[cfg_attr(not(unoptimized), inline(always))]
+                #[cfg_attr(optimized, inline(always))]
                 |lane| &whole[lane],
             ),
             None => self.gather(records, self.iota()),
@@ -55,14 +55,14 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     }
 
     /// The value at each lane's index, in a padded slice.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather_words(self, table: &[u32], indices: Self::I) -> Self::I {
         let [first, ..] = self.gather_spaced(bytemuck::cast_slice(table), indices, 1);
         first
     }
 
     /// The value at each lane's index. An index past the end reads the last.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather_floats(self, table: &[f32], indices: Self::I) -> Self::F {
         let (mut values, last) = (self.float(0.0), table.len().checked_sub(1).expect("a lane is in use"));
         for (value, &index) in values.lanes_mut().iter_mut().zip(indices.lanes()) {
@@ -72,13 +72,13 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
     }
 
     /// The records at each lane's index. An index out of range reads another, so idle lanes may hold anything.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn gather(self, table: &[Record], indices: Self::I) -> [Self::I; 4] {
         self.gather_spaced(table.as_flattened(), indices, 4)
     }
 
     /// The four values that start at each lane's index times `spacing`, or the last four if there are none there.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     #[allow(unsafe_code, reason = "checking each lane's bounds apart takes three times the instructions of the load")]
     fn gather_spaced(self, values: &[i32], indices: Self::I, spacing: usize) -> [Self::I; 4] {
         let last = (values.len().checked_sub(4).expect("there is a record to read") / spacing)
@@ -86,7 +86,7 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         let starts = indices.max(self.int(0)).min(self.int(last as i32)) * self.int(spacing as i32);
         let starts = starts.lanes();
         self.transpose(
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             |lane| {
                 // SAFETY: it reads through a reference. Being volatile, it stays one load, where the compiler would
                 // otherwise shuffle each lane out of the register.
@@ -150,7 +150,7 @@ pub(crate) trait Ints<S: Lanes>:
     fn lanes_mut(&mut self) -> &mut [i32];
 
     /// Overwrites the first [`Lanes::COUNT`] values of a slice.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn store(self, out: &mut [i32]) {
         out[..S::COUNT].copy_from_slice(self.lanes());
     }
@@ -164,23 +164,23 @@ pub(crate) trait Mask<S: Lanes>:
     fn select_int(self, if_set: S::I, if_clear: S::I) -> S::I;
     fn bits(self) -> u32;
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn any(self) -> bool {
         self.bits() != 0
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn count(self) -> usize {
         self.bits().count_ones() as usize
     }
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn has(self, lane: usize) -> bool {
         self.bits() >> lane & 1 == 1
     }
 
     /// The numbers of the set lanes, in order.
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn each(self) -> SetBits {
         SetBits(self.bits())
     }
@@ -192,7 +192,7 @@ pub(crate) struct SetBits(pub u32);
 impl Iterator for SetBits {
     type Item = usize;
 
-    #[cfg_attr(not(unoptimized), inline(always))]
+    #[cfg_attr(optimized, inline(always))]
     fn next(&mut self) -> Option<usize> {
         let rest = self.0;
         self.0 &= rest.wrapping_sub(1);
@@ -201,7 +201,7 @@ impl Iterator for SetBits {
 }
 
 /// The lanes of `among` for which a scalar test holds.
-#[cfg_attr(not(unoptimized), inline(always))]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn lanes_where<S: Lanes>(s: S, among: S::M, mut test: impl FnMut(usize) -> bool) -> S::M {
     let mut bits = 0;
     for lane in among.each() {

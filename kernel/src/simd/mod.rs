@@ -135,7 +135,7 @@ pub(crate) use on_backend;
 macro_rules! vectorized {
     ($lanes:expr, $body:block) => {
         $lanes.vectorize(
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             move || $body,
         )
     };
@@ -146,7 +146,7 @@ pub(crate) use vectorized;
 macro_rules! inline_methods {
     ($(fn $name:ident($($parameters:tt)*) -> $result:ty = $body:expr;)*) => {
         $(
-            #[cfg_attr(not(unoptimized), inline(always))]
+            #[cfg_attr(optimized, inline(always))]
             fn $name($($parameters)*) -> $result {
                 $body
             }

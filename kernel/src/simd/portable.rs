@@ -29,7 +29,7 @@ impl Lanes for Portable {
         };
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose<'a>(self, record: impl Fn(usize) -> &'a Record) -> [i32x4; 4] {
         i32x4::transpose(cast([*record(0), *record(1), *record(2), *record(3)]))
     }
@@ -69,7 +69,7 @@ impl Ints<Portable> for i32x4 {
     }
 
     /// SSE2 has no variable shuffle, so each half closes its own gap and then the halves close theirs.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn compress(self, keep: i32x4) -> Self {
         let [_, b, _, d] = self.to_array();
         let [a, b, c, d] = keep.select(self, i32x4::from_array([b, b, d, d])).to_array();

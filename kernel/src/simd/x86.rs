@@ -36,12 +36,12 @@ macro_rules! backend {
                 fn load(self, values: &[i32]) -> Self::I = SimdBase::from_slice(self.0, &values[..$count]);
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn prefetch<T>(self, value: &T) {
                 $prefetch(self.0, std::ptr::from_ref(value).cast());
             }
 
-            #[inline(always)]
+            #[cfg_attr(optimized, inline(always))]
             fn transpose<'a>(self, record: impl Fn(usize) -> &'a Record) -> [Self::I; 4] {
                 let mut records = [cast([0; 4]); $count];
                 for (lane, loaded) in records.iter_mut().enumerate() {
@@ -112,7 +112,7 @@ macro_rules! transpose_blocks {
 }
 
 fs::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose_8(_avx2: Avx2, records: [__m128i; 8]) -> [__m256i; 4] {
         let column = |n: usize| _mm256_set_m128i(records[n + 4], records[n]);
         transpose_blocks!(column(0), column(1), column(2), column(3);
@@ -121,7 +121,7 @@ fs::kernel!(
 );
 
 fs::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn transpose_16(_avx512: Avx512, records: [__m128i; 16]) -> [__m512i; 4] {
         let column = |n: usize| {
             let low = _mm512_castsi256_si512(_mm256_set_m128i(records[n + 4], records[n]));
@@ -133,14 +133,14 @@ fs::kernel!(
 );
 
 fs::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch_8(_token: Avx2, address: *const i8) {
         _mm_prefetch::<_MM_HINT_T0>(address);
     }
 );
 
 fs::kernel!(
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn prefetch_16(_token: Avx512, address: *const i8) {
         _mm_prefetch::<_MM_HINT_T0>(address);
     }

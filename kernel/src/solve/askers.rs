@@ -38,7 +38,7 @@ struct Settings<S: Lanes> {
 
 impl<S: Lanes> Askers<S> {
     /// There must be from one to [`Lanes::COUNT`] jobs.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(s: S, bodies: &Bodies, terms: &[Request], jobs: &[Job]) -> Self {
         let [slot, terms_of, ..] = s.gather_first(bytemuck::cast_slice(jobs));
         let request = |lane: usize| &terms[jobs[lane.min(jobs.len() - 1)].terms as usize];
@@ -87,7 +87,7 @@ impl<S: Lanes> Askers<S> {
     }
 
     /// Refuses the requests that need not try any row, and returns the rest.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn screen(&self, s: S, plan: &Plan) -> (S::M, Refusals<S>) {
         let mut refusals = Refusals::new(s);
         let live = refusals.keep(self.active, (self.state & s.int(state::FLAW)).eq(s.int(0)), Refusal::LeftOut);
@@ -96,14 +96,14 @@ impl<S: Lanes> Askers<S> {
         (refusals.keep(live, is_free, Refusal::AlreadyPairing), refusals)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn slot(&self, lane: usize) -> usize {
         self.sieve.slot.lanes()[lane] as usize
     }
 }
 
 impl<S: Lanes> Settings<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn splat(s: S, request: &Request) -> Self {
         Self {
             radius: s.float(request.gather_radius),
@@ -114,7 +114,7 @@ impl<S: Lanes> Settings<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn set(&mut self, s: S, lanes: S::M, request: &Request) {
         let new = Self::splat(s, request);
         *self = Self {
@@ -128,7 +128,7 @@ impl<S: Lanes> Settings<S> {
 }
 
 /// Does the trigonometry once for each distinct angle.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn arcs<S: Lanes>(s: S, half_angles: S::F) -> Option<Arc<S>> {
     let mut left = half_angles.lt(s.float(180.0));
     if !left.any() {

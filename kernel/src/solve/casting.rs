@@ -46,7 +46,7 @@ impl<S: Lanes> Default for Scratch<S> {
 
 impl<S: Lanes> Scratch<S> {
     /// Forgets the last group.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reset(&mut self) {
         self.pool.reset();
         self.starvation.clear();
@@ -68,7 +68,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     /// The fit in each lane of `open`, or infinity where the row is refused. The cast stays as far as it got.
     ///
     /// A refusal is complete only after [`Starvation::blame`].
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn run(mut self, open: S::M) -> S::F {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
         let refused = s.float(f32::INFINITY);
@@ -99,7 +99,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// Returns the picked slots, if the row has a picker.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn seat_picked(&mut self, live: &mut S::M) -> Option<S::I> {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
         let Scratch { picking, starvation, .. } = &mut *self.scratch;
@@ -123,7 +123,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// A bit for each required, or each optional, role that is empty in any of these lanes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn empty_roles(&self, live: S::M, required: bool) -> u32 {
         let mut empty = 0;
         for (n, (seat, role)) in self.cast.seats().iter().zip(&self.row.action.roles).enumerate() {
@@ -133,7 +133,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// Works out who suits each empty role, and refuses the lanes in which nobody suits a required one.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn find_suitors(&mut self, mut live: S::M, required: u32, optional: u32, picked: Option<S::I>) -> S::M {
         let (s, cx, row, askers) = (self.s, self.cx, self.row, self.askers);
         let Scratch { pool, suitors, starvation, .. } = &mut *self.scratch;
@@ -162,7 +162,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// Tries each of these roles once in every lane, scarcest first, and returns the lanes that are still live.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn seat_roles(&mut self, mut live: S::M, to_fill: u32, required: bool) -> S::M {
         let s = self.s;
         vectorized!(s, {
@@ -192,7 +192,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// In each lane, the waiting role that the fewest bodies suit, and then the first listed.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn scarcest(&self, among: u32, waiting: &[S::M; MAX_ROLES]) -> S::I {
         let s = self.s;
         let mut scarcest = s.int(among.trailing_zeros() as i32);
@@ -209,7 +209,7 @@ impl<S: Lanes> Casting<'_, '_, S> {
     }
 
     /// Returns the lanes in which the role is now taken. An optional role is left empty where it would refuse the row.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn seat_nearest(&mut self, role: usize, lanes: S::M, required: bool) -> S::M {
         let (s, cx) = (self.s, self.cx);
         let Scratch { pool, suitors, chunks, setbacks, .. } = &mut *self.scratch;

@@ -22,12 +22,12 @@ struct Victim<S: Lanes> {
 }
 
 impl<S: Lanes> Victim<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn new(s: S, suits: S::M, feet: Vec3<S>, slot: S::I) -> Self {
         Self { ground: feet.ground, height_squared: suits.select(feet.z * feet.z, s.float(f32::INFINITY)), slot }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn miss(&self, spot: Vec2<S>) -> S::F {
         (self.ground - spot).length_squared() + self.height_squared
     }
@@ -55,7 +55,7 @@ impl<S: Lanes> Default for Victims<S> {
 
 impl<S: Lanes> Victims<S> {
     /// Lists the suited among each asker's own pool.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn list_members(&mut self, s: S, cx: &Context, members: &[Member<S>], filter: &Filter, open: S::M) {
         let (list, test, mut len) = (self.room(s, members.len()), filter.test(s), 0);
         for member in members {
@@ -68,7 +68,7 @@ impl<S: Lanes> Victims<S> {
     }
 
     /// Lists the suited among a huddle.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn list_huddle(
         &mut self,
         s: S,
@@ -108,7 +108,7 @@ impl<S: Lanes> Victims<S> {
         });
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn room(&mut self, s: S, len: usize) -> &mut [Victim<S>] {
         if self.list.len() < len {
             self.list.resize(len, Victim::new(s, s.none(), Vec3::splat(s, [0.0; 3]), s.int(0)));
@@ -117,7 +117,7 @@ impl<S: Lanes> Victims<S> {
     }
 
     /// Writes each duel's sweep and its fit in the lanes of `live`, and returns the lanes that have any victim.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sweep(
         &self,
         s: S,
@@ -150,7 +150,7 @@ impl<S: Lanes> Victims<S> {
     }
 
     /// The slot of the victim that a sweep measured, in each of `lanes`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn identify(&self, s: S, cx: &Context, swept: Swept<S>, lanes: S::M) -> S::I {
         let victims = &self.list[..self.len];
         let (mut least, mut last) = (s.int(i32::MAX), s.int(-1));

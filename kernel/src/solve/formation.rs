@@ -17,19 +17,19 @@ pub(crate) struct Anchor<S: Lanes> {
 
 impl<S: Lanes> Anchor<S> {
     /// The point at an offset, forward and then right.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn at(&self, s: S, offset: [f32; 2]) -> Vec3<S> {
         Vec3 { ground: self.position.ground + Vec2::splat(s, offset).turn(self.facing), z: self.position.z }
     }
 
     /// The way that a role's slot faces.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn facing_of(&self, s: S, role: &Role) -> Vec2<S> {
         Vec2::splat(s, role.heading).turn(self.facing)
     }
 
     /// The same anchor, turned by an action's formation yaw.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn turned(self, s: S, action: &Action) -> Self {
         match action.formation {
             [1.0, 0.0] => self,
@@ -69,7 +69,7 @@ pub(crate) struct Shape<S: Lanes> {
 
 impl<S: Lanes> Shape<S> {
     /// One lane's shape in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lane(&self, s: S, lane: usize) -> Self {
         let (count, share) = (s.float(self.count.lanes()[lane]), s.float(self.share.lanes()[lane]));
         Self { count, share, bearing: self.bearing.splat_lane(s, lane) }
@@ -77,27 +77,27 @@ impl<S: Lanes> Shape<S> {
 }
 
 /// Room for the seats of any action.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn seats<S: Lanes>(s: S) -> [Seat<S>; MAX_ROLES] {
     [Seat { taken: s.none(), slot: s.int(0), feet: Vec3::splat(s, [0.0; 3]) }; MAX_ROLES]
 }
 
 /// Each body's unit facing.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn facings<S: Lanes>(s: S, bodies: &Bodies, slots: S::I) -> Vec2<S> {
     let [x, y, ..] = s.gather(&bodies.traits, slots);
     Vec2 { x: x.as_float(), y: y.as_float() }.unit()
 }
 
 /// A distance in centimetres, from its square in steps.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn centimetres<S: Lanes>(s: S, squared: S::F) -> S::F {
     squared.sqrt() * s.float(1.0 / STEPS_PER_CM)
 }
 
 impl<'a, S: Lanes> Formation<'a, S> {
     /// A cast of the askers alone.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(
         s: S,
         (action, owner): (&'a Action, usize),
@@ -113,18 +113,18 @@ impl<'a, S: Lanes> Formation<'a, S> {
         Self { s, action, owner, origin, asker_facing: facing, given: askers.anchor, anchor_facing: facing, seats }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn seats(&self) -> &[Seat<S>] {
         self.seats
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn origin(&self) -> &Point<S> {
         &self.origin
     }
 
     /// Seats a body, at any distance, in these lanes.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn seat(&mut self, bodies: &Bodies, role: usize, lanes: S::M, slot: S::I) {
         let [x, y, z, _] = self.s.gather(&bodies.places, slot);
         let seat = &mut self.seats[role];
@@ -141,7 +141,7 @@ impl<'a, S: Lanes> Formation<'a, S> {
     /// One asker's cast in every lane, with another body of its bunch on trial in each. It is good only for measuring.
     ///
     /// The role must be one that [moves the anchor](Self::moves_anchor), and be marked taken.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn trial<'t>(
         &'t self,
         bodies: &Bodies,
@@ -164,7 +164,7 @@ impl<'a, S: Lanes> Formation<'a, S> {
     }
 
     /// A bit for each role that is taken in one lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn taken_roles(&self, lane: usize) -> u32 {
         let mut taken = 0;
         for (role, seat) in self.seats.iter().enumerate() {
@@ -174,25 +174,25 @@ impl<'a, S: Lanes> Formation<'a, S> {
     }
 
     /// Marks a role taken or empty in these lanes, leaving whoever was last in it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn set_taken(&mut self, role: usize, lanes: S::M, taken: bool) {
         let seat = &mut self.seats[role];
         seat.taken = if taken { seat.taken | lanes } else { seat.taken & !lanes };
     }
 
     /// Whether seating a body in this role can move the anchor.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn moves_anchor(&self, role: usize) -> bool {
         let Action { anchor_role, face_toward, .. } = *self.action;
         self.given.is_none() && (anchor_role.is_none() || anchor_role == Some(role) || face_toward == Some(role))
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn stands_on_anchor(&self, role: usize) -> bool {
         self.given.is_none() && self.action.anchor_role == Some(role)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn shape(&self) -> Shape<S> {
         let s = self.s;
         let (zero, one, ahead) = (s.float(0.0), s.float(1.0), Vec2::splat(s, [1.0, 0.0]));
@@ -212,7 +212,7 @@ impl<'a, S: Lanes> Formation<'a, S> {
     }
 
     /// `shape` must be that of the roles now taken.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn anchor(&self, shape: &Shape<S>) -> Anchor<S> {
         match (self.given, self.action.anchor_role) {
             (Some(given), _) => given.turned(self.s, self.action),
@@ -221,7 +221,7 @@ impl<'a, S: Lanes> Formation<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn anchor_at_role(&self, role: usize) -> Anchor<S> {
         let (s, seat) = (self.s, &self.seats[role]);
         let mut facing = self.anchor_facing;
@@ -245,7 +245,7 @@ impl<'a, S: Lanes> Formation<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn anchor_at_centroid(&self, shape: &Shape<S>) -> Anchor<S> {
         let s = self.s;
         let nothing = Vec3::splat(s, [0.0; 3]);
@@ -268,19 +268,19 @@ impl<'a, S: Lanes> Formation<'a, S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn slot_position(&self, anchor: &Anchor<S>, role: usize) -> Vec3<S> {
         if self.stands_on_anchor(role) { anchor.position } else { anchor.at(self.s, self.action.roles[role].offset) }
     }
 
     /// The square of the distance from a role's member to its slot.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn miss(&self, anchor: &Anchor<S>, role: usize) -> S::F {
         self.seats[role].feet.distance_squared(self.slot_position(anchor, role))
     }
 
     /// The largest [`miss`](Self::miss) of anyone seated.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn worst_miss(&self, anchor: &Anchor<S>) -> S::F {
         let mut worst = self.s.float(0.0);
         for (role, seat) in self.seats.iter().enumerate() {

@@ -60,7 +60,7 @@ struct Picks<S: Lanes> {
 
 impl<S: Lanes> Solver<S> {
     /// Answers one to [`Lanes::COUNT`] requests of one kind.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn solve(
         &mut self,
         s: S,
@@ -104,7 +104,7 @@ impl<S: Lanes> Solver<S> {
     }
 
     /// Fills in `fits`, and `swept` or `casts`.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn try_rows(&mut self, group: &mut Group<S>, tier: &Tier) {
         let Group { s, cx, askers, open, .. } = *group;
         if self.fits.len() < tier.entries.len() {
@@ -138,7 +138,7 @@ impl<S: Lanes> Solver<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn list_victims(&mut self, group: &Group<S>, duels: &Duels, lanes: S::M) {
         let Group { s, cx, askers, open, .. } = *group;
         if group.huddles {
@@ -149,7 +149,7 @@ impl<S: Lanes> Solver<S> {
         self.victims.list_members(s, cx, pool.transpose(s, cx, &askers.reach), &duels.victim_filter, lanes);
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn take_winners(&mut self, group: &Group<S>, tier: &Tier, winners: &Winners<S>, picks: &mut Picks<S>) {
         let Group { s, cx, askers, .. } = *group;
         picks.lanes = picks.lanes | winners.lanes;
@@ -186,7 +186,7 @@ impl<S: Lanes> Solver<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn explain_starvation(&mut self, group: &mut Group<S>) {
         let Group { s, cx, askers, .. } = *group;
         let Scratch { pool, starvation, .. } = &mut self.casting;
@@ -201,20 +201,20 @@ impl<S: Lanes> Solver<S> {
 
 impl<S: Lanes> Group<'_, S> {
     /// A given anchor moves the asker too, which takes a duel the long way.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn duels<'t>(&self, tier: &'t Tier) -> &'t [Duels] {
         if self.askers.anchor.is_none() { &tier.duels } else { &[] }
     }
 
     /// The places of the rows that go the long way.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn others<'t>(&self, tier: &'t Tier) -> &'t [usize] {
         if self.askers.anchor.is_none() { &tier.duels_last[..tier.non_duels] } else { &tier.duels_last }
     }
 }
 
 impl<S: Lanes> Picks<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn write(&self, cx: &Context, plan: &Plan, jobs: &[Job], answers: &mut [Answer]) {
         let ids = &cx.bodies.ids[..];
         for lane in self.lanes.each() {

@@ -26,7 +26,7 @@ pub(crate) struct Huddle {
 
 impl Huddle {
     /// Searches for the whole group, unless that would cost more than a search for each asker.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn gather<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> bool {
         let blocks = askers.reach.blocks(s, &cx.index.grid);
         let block = blocks.union(s);
@@ -61,13 +61,13 @@ impl Huddle {
     }
 
     /// Whether [`lack`](Self::lack) costs less than searching again for this many askers apart.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_cheap_to_blame(&self, askers: usize) -> bool {
         self.len < 6 * askers
     }
 
     /// Each lane's [lack](Sifted::lack).
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lack<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> S::I {
         vectorized!(s, {
             let (columns, patch, mut len) = (cx.index.columns(), Patch::around(s, askers), 0);
@@ -89,7 +89,7 @@ impl Huddle {
     }
 
     /// The ranks of those who pass a filter.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn passing<S: Lanes>(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
         let (passing, test, mut count) = (self.passing.room(self.len), filter.test(s), 0);
         let bodies = self.ranks.values().chunks_exact(S::COUNT).zip(self.tags.values().chunks_exact(S::COUNT));
@@ -111,7 +111,7 @@ struct Patch<S: Lanes> {
 }
 
 impl<S: Lanes> Patch<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn around(s: S, askers: &Askers<S>) -> Self {
         let [x, y, _] = askers.reach.origin.0;
         let radius = widened(s, s.float(-(-askers.reach.radius).smallest()));
@@ -122,7 +122,7 @@ impl<S: Lanes> Patch<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     fn reaches(&self, point: Vec2<S>) -> S::M {
         let nearest = Vec2 { x: point.x.max(self.low.x).min(self.high.x), y: point.y.max(self.low.y).min(self.high.y) };
         (point - nearest).length_squared().le(self.radius_squared)

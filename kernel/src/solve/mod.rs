@@ -58,7 +58,7 @@ impl Context<'_> {
     }
 
     /// A row's rules. That the call brings them all was checked with the request.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn rules(&self, row: &Row) -> impl Iterator<Item = &dyn RowRule> {
         row.def.rules.iter().filter_map(|name| self.hooks.rule(name).ok())
     }

@@ -15,13 +15,13 @@ pub(crate) struct Nearest {
 const NOBODY: u32 = f32::INFINITY.to_bits();
 
 impl Nearest {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn nobody() -> Self {
         Self { best: [u64::from(NOBODY) << 32; MAX_LANES] }
     }
 
     /// Offers some bodies of a bunch, at least one, each with a finite measure.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn offer<S: Lanes>(
         &mut self,
         s: S,
@@ -44,13 +44,13 @@ impl Nearest {
     }
 
     /// Where an asker's nearest body is, if it has one.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn spot(&self, asker: usize) -> Option<Spot> {
         ((self.best[asker] >> 32) as u32 != NOBODY).then_some(self.best[asker] as Spot)
     }
 
     /// Those of `askers` that have one, and its slot.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn slots<S: Lanes>(&self, s: S, bunches: &[Bunch<S>], askers: S::M) -> (S::M, S::I) {
         let (mut found, mut slots) = (0, s.int(0));
         if !bunches.is_empty() {
@@ -63,7 +63,7 @@ impl Nearest {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn slot_at<S: Lanes>(bunches: &[Bunch<S>], spot: Spot) -> i32 {
     bunches[spot as usize / S::COUNT].slots.lanes()[spot as usize % S::COUNT]
 }

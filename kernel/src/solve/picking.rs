@@ -28,7 +28,7 @@ pub(crate) const PASSED_OVER: f32 = f32::NEG_INFINITY;
 
 impl<S: Lanes> Picking<S> {
     /// Returns the lanes of `live` that pick a body, and its slot.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn pick(
         &mut self,
         s: S,
@@ -68,7 +68,7 @@ impl<S: Lanes> Picking<S> {
     }
 
     /// Searches for these lanes, and scores everyone found.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn scan(&mut self, s: S, cx: &Context, askers: &Askers<S>, scan: &Scan, lanes: S::M) -> (&[Bunch<S>], &[S::F]) {
         let reach = &scan_reach(s, askers, scan);
         self.pool.search(s, cx, reach, &askers.sieve, lanes);
@@ -82,7 +82,7 @@ impl<S: Lanes> Picking<S> {
 }
 
 /// Each asker's target, through the filters of a search.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn current_targets<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>, live: S::M) -> (Sifted<S>, S::I) {
     let mut slots = s.int(0);
     let present = lanes_where(s, live, |lane| {
@@ -93,12 +93,12 @@ pub(crate) fn current_targets<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>, 
     (askers.sieve.sift(s, cx.bodies, present, &Scanned::from_slots(s, cx.bodies, slots)), slots)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn scan_reach<S: Lanes>(s: S, askers: &Askers<S>, scan: &Scan) -> Reach<S> {
     Reach::uniform(s, askers.reach.origin, askers.reach.facing, scan.radius, scan.arc)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn score<S: Lanes>(s: S, cx: &Context, askers: &Askers<S>, scan: &Scan, bunch: &Bunch<S>) -> S::F {
     let (bodies, passed_over) = (cx.bodies, s.float(PASSED_OVER));
     let tagged = scan.filter.passes(s, bodies, bunch.present, bunch.tags, bunch.slots);

@@ -32,7 +32,7 @@ pub(crate) enum Obstacle {
 }
 
 /// Puts the casts of `live` through the row's rules, the distance limit and the turn limit.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn place<S: Lanes>(
     s: S,
     cx: &Context,
@@ -67,7 +67,7 @@ pub(crate) fn place<S: Lanes>(
 }
 
 /// The lanes in which a role's member would have to turn more than the action allows.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn turns_too_far<S: Lanes>(
     s: S,
     bodies: &Bodies,
@@ -82,7 +82,7 @@ pub(crate) fn turns_too_far<S: Lanes>(
 }
 
 /// One lane's cast, by id.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn ids<S: Lanes>(bodies: &Bodies, cast: &Formation<S>, lane: usize) -> Cast {
     let mut ids = Cast::default();
     for (role, seat) in cast.seats().iter().enumerate() {
@@ -94,7 +94,7 @@ pub(crate) fn ids<S: Lanes>(bodies: &Bodies, cast: &Formation<S>, lane: usize) -
 }
 
 /// The placed lanes in which a role is taken and its slot blocked. `report` hears of at least one obstacle in each.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn blocked<S: Lanes>(
     s: S,
     cx: &Context,
@@ -154,7 +154,7 @@ pub(crate) fn blocked<S: Lanes>(
 }
 
 /// Refuses the placed lanes in which any slot is blocked, and returns the rest.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn keep_clear<S: Lanes>(
     s: S,
     cx: &Context,

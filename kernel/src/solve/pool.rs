@@ -57,7 +57,7 @@ impl<S: Lanes> Default for Pool<S> {
 
 impl<S: Lanes> Pool<S> {
     /// Forgets the last group's search.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn reset(&mut self) {
         (self.searched, self.counts) = Default::default();
         self.members.clear();
@@ -65,7 +65,7 @@ impl<S: Lanes> Pool<S> {
     }
 
     /// Makes sure that `needed` have searched. If that takes a search, all of `open` do, as later rows may want it.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn cover(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, needed: S::M, open: S::M) {
         if needed.bits() & !self.searched != 0 {
             self.search(s, cx, reach, sieve, open);
@@ -73,7 +73,7 @@ impl<S: Lanes> Pool<S> {
     }
 
     /// Searches for these lanes, and leaves the others with nobody.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn search(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
         self.reset();
         self.searched = lanes.bits();
@@ -107,13 +107,13 @@ impl<S: Lanes> Pool<S> {
     }
 
     /// The lanes that found anybody.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn occupied(&self, s: S) -> S::M {
         s.int(0).lt(s.load(&self.counts))
     }
 
     /// `reach` must be that of the search.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn transpose(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Member<S>] {
         let (counts, members) = (s.load(&self.counts), &mut self.members);
         let (slots, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
@@ -123,7 +123,7 @@ impl<S: Lanes> Pool<S> {
                 for first in (0..longest).step_by(4) {
                     // A lane past the end of its list reads on into stale slots, and is marked absent.
                     let four = s.transpose(
-                        #[inline(always)]
+                        #[cfg_attr(optimized, inline(always))]
                         |lane| slots[lane * interval + first..].first_chunk().expect("each list is padded"),
                     );
                     for (k, &slot) in (first..longest).zip(&four) {
@@ -138,7 +138,7 @@ impl<S: Lanes> Pool<S> {
     }
 
     /// `reach` must be that of the search.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn bunch(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Bunch<S>] {
         let (counts, bunches) = (&self.counts, &mut self.bunches);
         let (lists, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
@@ -159,14 +159,14 @@ impl<S: Lanes> Pool<S> {
     }
 
     /// What [`bunch`](Self::bunch) gave.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn bunches(&self) -> &[Bunch<S>] {
         &self.bunches
     }
 
     /// Each of these lanes' [lack](Sifted::lack).
     /// It searches again, and leaves the lists as they are.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lack(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) -> S::I {
         vectorized!(s, {
             self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
@@ -184,7 +184,7 @@ impl<S: Lanes> Pool<S> {
 }
 
 /// Puts a chunk through its lane's search.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn sift<S: Lanes>(
     s: S,
     bodies: &Bodies,
@@ -196,7 +196,7 @@ fn sift<S: Lanes>(
     sieve.sift(s, bodies, reach.holds(chunk.in_use(s), reach.feet(s, body.point)), body)
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn append<S: Lanes>(slots: &mut [i32], end: &mut i32, body: &Scanned<S>, kept: S::M) {
     body.slots().compress(kept).store(&mut slots[*end as u32 as usize..]);
     *end += kept.count() as i32;

@@ -20,7 +20,7 @@ pub(crate) type Tie = u64;
 const FEW: usize = 4;
 
 /// The best fit, and then the first listed. A refused row's fit is infinite.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn top<S: Lanes>(s: S, fits: &[S::F]) -> Winners<S> {
     let (mut place, mut best) = (s.int(0), s.float(f32::INFINITY));
     for (n, &fit) in fits.iter().enumerate() {
@@ -31,13 +31,13 @@ pub(crate) fn top<S: Lanes>(s: S, fits: &[S::F]) -> Winners<S> {
 }
 
 /// The worst fit that still enters the draw.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn tie_limit<S: Lanes>(s: S, best: S::F, epsilon: S::F) -> S::F {
     (best + epsilon).min(s.float(f32::MAX))
 }
 
 /// Replaces the top row by a weighted draw, in the lanes that have near ties.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn draw<S: Lanes>(
     s: S,
     (bodies, askers): (&Bodies, &Askers<S>),
@@ -79,7 +79,7 @@ pub(crate) fn draw<S: Lanes>(
 }
 
 /// Walks the weights in rank order until their sum passes `roll`, a share of their total.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn drawn(ties: &[Tie], tier: &Tier, roll: f64) -> usize {
     let padding = tier.weights.len() - 1;
     let weights = || ties.iter().map(|&tie| tier.weights[(tie as u32 as usize).min(padding)]);

@@ -26,7 +26,7 @@ pub(crate) struct Reach<S: Lanes> {
 }
 
 impl<S: Lanes> Reach<S> {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn new(s: S, origin: Point<S>, facing: Vec2<S>, radius: S::F, arc: Option<Arc<S>>) -> Self {
         Self {
             origin,
@@ -39,14 +39,14 @@ impl<S: Lanes> Reach<S> {
     }
 
     /// The same reach in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn uniform(s: S, origin: Point<S>, facing: Vec2<S>, radius: f32, arc: HalfAngle) -> Self {
         let arc = if arc == HalfAngle::ALL_ROUND { None } else { Some(Arc::splat(s, arc)) };
         Self::new(s, origin, facing, s.float(radius), arc)
     }
 
     /// One lane's reach in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lane(&self, s: S, lane: usize) -> Self {
         #[allow(clippy::manual_map, reason = "a closure would be compiled without the back end's instructions")]
         let arc = match &self.arc {
@@ -64,36 +64,36 @@ impl<S: Lanes> Reach<S> {
     }
 
     /// Whether it is all round and not vast, as nearly every search is.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_plain(&self) -> bool {
         self.arc.is_none() && !self.is_vast
     }
 
     /// A [plain](Self::is_plain) reach, in a form from which the compiler can see that it is.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn plain(&self) -> Self {
         Self { arc: None, is_vast: false, ..*self }
     }
 
     /// The same reach, holding nobody in the other lanes. That spares a hot loop one mask.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn only(self, s: S, lanes: S::M) -> Self {
         Self { radius_squared: lanes.select(self.radius_squared, s.float(-1.0)), ..self }
     }
 
     /// Where a body stands. It is exact for any within the radius, and beyond the radius for any other.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn feet(&self, s: S, point: Point<S>) -> Vec3<S> {
         if self.is_vast { self.origin.to(s, point) } else { self.origin.to_near(point) }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn within_radius(&self, feet: Vec3<S>) -> S::M {
         feet.length_squared().le(self.radius_squared)
     }
 
     /// The lanes of `among` that are within the radius and the arc.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn holds(&self, among: S::M, feet: Vec3<S>) -> S::M {
         let near = among & self.within_radius(feet);
         match &self.arc {
@@ -102,7 +102,7 @@ impl<S: Lanes> Reach<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn blocks(&self, s: S, grid: &Grid) -> Blocks<S> {
         grid.blocks(s, self.origin.ground(), self.radius)
     }
@@ -128,7 +128,7 @@ const ENEMY: i32 = 0;
 const ALLY: i32 = state::HAS_TEAM;
 
 /// The relation that a team filter turns away.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 pub(crate) fn unwanted(teams: Teams) -> i32 {
     match teams {
         Teams::Enemies => ALLY,
@@ -147,7 +147,7 @@ pub(crate) struct Sifted<S: Lanes> {
 
 impl<S: Lanes> Sifted<S> {
     /// The [`Refusal`] of each lane, should none of its free bodies suit.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lack(&self, s: S) -> S::I {
         let [nobody, team, taken, tags] =
             [Refusal::NoCandidates, Refusal::Team, Refusal::AlreadyPairing, Refusal::TargetTags];
@@ -158,7 +158,7 @@ impl<S: Lanes> Sifted<S> {
 
 impl<S: Lanes> Sieve<S> {
     /// One lane's sieve in every lane.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn lane(&self, s: S, lane: usize) -> Self {
         Self {
             slot: s.int(self.slot.lanes()[lane]),
@@ -170,25 +170,25 @@ impl<S: Lanes> Sieve<S> {
     }
 
     /// Whether every asker has a team and wants all of its enemies, as nearly all do.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_plain(&self, s: S) -> bool {
         let wants_enemies = self.unwanted.eq(s.int(ALLY)) & !self.team.eq(s.int(state::NO_TEAM));
         self.sparing == 0 && !(!wants_enemies).any()
     }
 
     /// Whether every lane keeps the same bodies.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn is_common(&self, s: S) -> bool {
         self.is_plain(s) && self.team.smallest() == self.team.largest()
     }
 
     /// [`Sifted::free`] for a [plain](Self::is_plain) sieve, where an asker is ruled out as one of its own team.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sift_plainly(&self, s: S, among: S::M, body: &Scanned<S>) -> S::M {
         among & (body.state & s.int(UNSEEN | TAKEN)).eq(s.int(0)) & !body.team.eq(self.team)
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn sift(&self, s: S, bodies: &Bodies, among: S::M, body: &Scanned<S>) -> Sifted<S> {
         let seen = among & (body.state & s.int(UNSEEN)).eq(s.int(0)) & !body.slots().eq(self.slot);
         let relation = body.team.eq(self.team).select_int(body.state & self.has_team, s.int(ENEMY));
@@ -201,7 +201,7 @@ impl<S: Lanes> Sieve<S> {
 }
 
 /// The lanes of `among` whose asker lists the body as never its enemy.
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn spared<S: Lanes>(s: S, bodies: &Bodies, among: S::M, askers: S::I, slots: S::I) -> S::M {
     #[inline(never)]
     fn lists(bodies: &Bodies, asker: i32, slot: i32) -> bool {

@@ -21,19 +21,19 @@ pub(crate) struct Starvation {
 }
 
 impl Starvation {
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn clear(&mut self) {
         self.own = 0;
         self.pickers.clear();
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn note_picker(&mut self, scan: &Scan, lanes: u32) {
         self.pickers.push((scan.radius, scan.arc, lanes));
     }
 
     /// Completes the refusals of the lanes that have `failed`. `pool` is the request's own, if it was ever filled.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn blame<S: Lanes>(
         &self,
         s: S,

@@ -22,7 +22,7 @@ pub(crate) struct Suitors {
 
 impl Suitors {
     /// Starts again with these askers.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn open<S: Lanes>(&mut self, bunches: &[Bunch<S>], askers: S::M) {
         room(&mut self.suits, bunches.len());
         let (live, askers, mut count) = (room(&mut self.live, bunches.len()), askers.bits(), 0);
@@ -34,7 +34,7 @@ impl Suitors {
     }
 
     /// Tests the pool against a role's tags, and returns the askers that have a suitor.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn find<S: Lanes>(&mut self, s: S, cx: &Context, bunches: &[Bunch<S>], row: &Row, role: usize) -> S::M {
         let (filter, bodies, suits, mut anyone) = (row.role_filter(role).test(s), cx.bodies, &mut self.suits[..], 0);
         for &n in &self.live[..self.live_count] {
@@ -48,7 +48,7 @@ impl Suitors {
     }
 
     /// Drops those whom a rule of the row vetoes, and returns for each of these roles the askers that have a suitor left.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn veto<S: Lanes>(
         &mut self,
         s: S,
@@ -74,7 +74,7 @@ impl Suitors {
     }
 
     /// Withdraws the body in each asker's lane of `slots`, if it is in the pool.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn withdraw_slots<S: Lanes>(&mut self, s: S, bunches: &[Bunch<S>], slots: S::I) {
         for &n in &self.live[..self.live_count] {
             let bunch = &bunches[n as usize];
@@ -82,13 +82,13 @@ impl Suitors {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn withdraw<S: Lanes>(&mut self, spot: Spot) {
         withdraw(&mut self.suits[spot as usize / S::COUNT], 1 << (spot as usize % S::COUNT));
     }
 
     /// How many suitors each asker has for a role.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn count<S: Lanes>(&self, s: S, bunches: &[Bunch<S>], role: usize) -> S::I {
         let mut counts = [0; MAX_LANES];
         for &n in &self.live[..self.live_count] {
@@ -98,7 +98,7 @@ impl Suitors {
     }
 
     /// Each of these askers' nearest suitor for an empty role.
-    #[inline(always)]
+    #[cfg_attr(optimized, inline(always))]
     pub fn nearest<S: Lanes>(
         &mut self,
         s: S,
@@ -140,7 +140,7 @@ impl Suitors {
     }
 }
 
-#[inline(always)]
+#[cfg_attr(optimized, inline(always))]
 fn withdraw(suits: &mut [u16; MAX_ROLES], bodies: u32) {
     for suits in suits {
         *suits &= !(bodies as u16);
