@@ -34,13 +34,13 @@ pub enum Backend {
 
 impl Backend {
     /// The back ends that this CPU can run, slowest first.
-    pub fn available() -> impl Iterator<Item = Self> {
+    pub fn available() -> impl DoubleEndedIterator<Item = Self> {
         [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&backend| Isa::new(backend).is_some())
     }
 
     /// The fastest back end that this CPU can run.
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable)
+        Self::available().next_back().unwrap_or(Self::Portable)
     }
 }
 

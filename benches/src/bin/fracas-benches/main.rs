@@ -77,7 +77,7 @@ impl Options {
     }
 
     fn contenders(&self, Heat { workload, characters, threads }: Heat) -> Vec<Box<dyn Contender>> {
-        let slower = Backend::available().filter(|&backend| !self.quick && backend != Backend::best());
+        let slower = Backend::available().rev().filter(|&backend| !self.quick && backend != Backend::best());
         let backends = [None].into_iter().chain(slower.map(Some));
         let mut all: Vec<_> = backends.map(|backend| Box::new(Fracas::new(workload, threads, backend)) as _).collect();
         if !self.quick || characters <= HEADLINE_SIZE {
@@ -120,6 +120,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         all.retain(|it| {
             it.threads == 1 && (it.characters == HEADLINE_SIZE || it.workload == Workload::PairFrame.name())
         });
+        all.sort_by_key(|it| Workload::ALL.iter().position(|workload| workload.name() == it.workload));
         std::fs::write(file, chart::draw(&all)).map_err(|error| format!("{}: {error}", file.display()))?;
     }
     Ok(())
