@@ -141,7 +141,8 @@ impl Default for Frame {
     }
 }
 
-/// A checked position and facing, from [`Kernel::pose`](crate::Kernel::pose) or [`BodyRef::pose`](crate::BodyRef::pose).
+/// A checked position and facing, from [`Kernel::pose`](crate::Kernel::pose) or
+/// [`BodyRef::pose`](crate::BodyRef::pose).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub(crate) position: [i32; 3],

@@ -112,7 +112,8 @@ impl<S: Lanes> Finder<S> {
 }
 
 impl<S: Lanes> Band<S> {
-    /// Makes jobs of the requests in these tiles, by kind and then by tile. Their answers are numbered in request order.
+    /// Makes jobs of the requests in these tiles, by kind and then by tile. Their answers are numbered in request
+    /// order.
     fn select(&mut self, s: S, tiles: &[i32], intake: &Intake, own: Range<i32>) {
         vectorized!(s, {
             self.share.select(s, tiles, intake.len, own.clone());

@@ -1,8 +1,8 @@
 //! How the ground is cut into cells.
 //!
-//! The ground is strips a little taller than a typical search radius, cut into narrower columns, so a search reads three
-//! runs of cells. Cell numbers wrap round a table whose size follows the number of bodies, not the ground that they
-//! cover. Far-off bodies then share cells with near ones, which costs a distance test and never changes an answer.
+//! The ground is strips a little taller than a typical search radius, cut into narrower columns, so a search reads
+//! three runs of cells. Cell numbers wrap round a table whose size follows the number of bodies, not the ground that
+//! they cover. Far-off bodies then share cells with near ones, which costs a distance test and never changes an answer.
 
 use crate::bodies::Bodies;
 use crate::frame::STEPS_PER_CM;
@@ -39,7 +39,8 @@ pub(crate) struct Grid {
 
 /// An order of askers in which neighbours on one side follow one another, and fill squarish patches of ground.
 ///
-/// It runs along rows of a few strips, in alternate directions, so that the end of one row is beside the start of the next.
+/// It runs along rows of a few strips, in alternate directions, so that the end of one row is beside the start of the
+/// next.
 pub(crate) struct Tiles {
     grid: Grid,
     /// A row is two to the power of this many strips tall.

@@ -108,7 +108,7 @@ impl Demand {
 }
 
 impl Index {
-    /// Must be called when a body is added, removed, moved or resized, and when tag bits move.
+    /// Must be called when a body is added, removed or moved, and when tag bits move.
     pub fn invalidate(&mut self) {
         self.is_current = false;
         self.toil = 0;
@@ -125,7 +125,8 @@ impl Index {
         demand: Demand,
         interest: impl FnOnce(f32) -> Option<Interest>,
     ) {
-        // In tests of one search against every body. Passing over them once costs about four, and sorting them a hundred.
+        // In tests of one search against every body. Passing over them once costs about four, and sorting them a
+        // hundred.
         self.toil = self.toil.saturating_add(demand.searches + 4);
         let wants_cells = demand.searches > Interest::MOST || self.toil > 100;
         let is_worth_recutting = demand.searches > bodies.len() / 64 && !self.grid.suits(demand.radius);

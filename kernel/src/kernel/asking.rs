@@ -25,7 +25,8 @@ type Look<'a> = &'a mut dyn FnMut(Context, &mut query::Scratch);
 
 /// # Requests
 ///
-/// A batch is any iterator of requests, or of references to them. It is checked whole before anything is answered, so an error leaves the output as it was.
+/// A batch is any iterator of requests, or of references to them. It is checked whole before anything is answered, so
+/// an error leaves the output as it was.
 impl Kernel {
     /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed.
     pub fn find(

@@ -11,7 +11,8 @@ use crate::library::{ActionId, PickerId, RowRef, SetId};
 ///
 /// Each is checked once, here, and stays for the kernel's life. They can be added at any time.
 ///
-/// A handle is a plain number, so it means the same in two kernels only if both registered the same things in one order.
+/// A handle is a plain number, so it means the same in two kernels only if both registered the same things in one
+/// order.
 impl Kernel {
     /// The handle of a dotted name such as `State.Staggered`. Asking again gives the same one.
     pub fn tag(&mut self, name: &str) -> Result<Tag, Error> {

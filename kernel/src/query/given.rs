@@ -30,7 +30,8 @@ pub struct Slot {
 /// A formation: its anchor, and a slot for each role. Index it by role.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Slots {
-    /// What the offsets are measured from, with the formation's yaw applied. Giving it back as an anchor applies that again.
+    /// What the offsets are measured from, with the formation's yaw applied. Giving it back as an anchor applies that
+    /// again.
     pub anchor: Slot,
     slots: [Slot; MAX_ROLES],
     roles: usize,

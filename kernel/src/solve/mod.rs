@@ -1,7 +1,8 @@
 //! Answers requests, a vector of askers at a time.
 //!
-//! Every lane holds one request, and all lanes hold requests of one [kind](crate::Request::kind). So the rules branch only on
-//! definitions, which are the same in every lane, and each asker's own fate is a mask. A lone request is a group of one.
+//! Every lane holds one request, and all lanes hold requests of one [kind](crate::Request::kind). So the rules branch
+//! only on definitions, which are the same in every lane, and each asker's own fate is a mask. A lone request is a
+//! group of one.
 
 mod askers;
 pub(crate) mod casting;

@@ -47,7 +47,8 @@ impl Suitors {
         s.mask(anyone)
     }
 
-    /// Drops those whom a rule of the row vetoes, and returns for each of these roles the askers that have a suitor left.
+    /// Drops those whom a rule of the row vetoes, and returns for each of these roles the askers that have a suitor
+    /// left.
     #[cfg_attr(optimized, inline(always))]
     pub fn veto<S: Lanes>(
         &mut self,
