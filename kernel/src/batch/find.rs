@@ -9,12 +9,11 @@ use super::{Intake, KindSorter, groups};
 use crate::answer::{Answer, Refusal};
 use crate::buffer::room;
 use crate::executor::Crew;
-use crate::index::{Share, Tiles, band_ranges, counting_sort, cut_bands};
+use crate::index::{BAND_SAMPLES, Share, Tiles, band_ranges, counting_sort, cut_bands};
 use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
 use crate::solve::{Context, Job, Solver};
 
 const REQUESTS_PER_TASK: usize = 8192;
-const BAND_SAMPLES: usize = 512;
 /// Overwritten before anyone sees it.
 const UNANSWERED: Answer = Err(Refusal::NoOptions);
 

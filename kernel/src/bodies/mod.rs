@@ -16,7 +16,7 @@ pub use body::{Body, BodyRef};
 use flags::FlagTags;
 use slots::Slots;
 pub use tags::Tag;
-pub(crate) use tags::{Bit, Tags};
+pub(crate) use tags::Tags;
 
 use crate::error::{Cause, Error, Flaw};
 use crate::frame::{Frame, Pose};
@@ -135,8 +135,8 @@ impl Bodies {
         Ok(tag)
     }
 
-    /// Interns a tag that a row tests, and returns it with the bit that it has from now on.
-    pub fn intern_tested(&mut self, name: &str) -> Result<(Tag, Bit), Error> {
+    /// Interns a tag that a row tests. Its bit stays the same from now on.
+    pub fn intern_tested(&mut self, name: &str) -> Result<Tag, Error> {
         let tag = self.intern(name)?;
         if let Some(traded) = self.tags.mark_tested(tag) {
             for slot in 0..self.len() {
@@ -152,7 +152,7 @@ impl Bodies {
             }
             self.flag_tags = FlagTags::new(self.flag_tags.tags().to_vec(), &self.tags);
         }
-        Ok((tag, self.tags.bit(tag)))
+        Ok(tag)
     }
 
     pub fn set_flag_tags(&mut self, tags: &[Tag]) -> Result<(), Error> {

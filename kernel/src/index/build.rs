@@ -3,14 +3,13 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Grid, Index, Interest, Scanned, Share, band_ranges, counting_sort, cut_bands};
+use super::{BAND_SAMPLES, Grid, Index, Interest, Scanned, Share, band_ranges, counting_sort, cut_bands};
 use crate::bodies::Bodies;
 use crate::buffer::room;
 use crate::executor::Crew;
 use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
 
 const BODIES_PER_TASK: usize = 8192;
-const BAND_SAMPLES: usize = 512;
 
 /// One band's scratch.
 #[derive(Default)]

@@ -13,7 +13,7 @@ use std::sync::atomic::AtomicU32;
 pub(crate) use chunks::{Chunk, Chunks};
 pub(crate) use cull::Interest;
 pub(crate) use grid::{Blocks, Grid, Runs, Tiles, widened};
-pub(crate) use sort::{Share, band_ranges, counting_sort, cut_bands};
+pub(crate) use sort::{BAND_SAMPLES, Share, band_ranges, counting_sort, cut_bands};
 
 use crate::bodies::{Bodies, state};
 use crate::executor::Crew;

@@ -8,6 +8,9 @@ use std::ops::Range;
 use crate::buffer::room;
 use crate::simd::{Ints, Lanes, Mask};
 
+/// How many keys are sampled to choose where bands are cut.
+pub(crate) const BAND_SAMPLES: usize = 512;
+
 /// A stable counting sort. Calls `place(item, position)` for every item, counting positions from `first`, and leaves
 /// in `starts` the position of each key's first item.
 #[inline(always)]

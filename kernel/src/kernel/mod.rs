@@ -5,7 +5,6 @@ mod definitions;
 mod roster;
 
 use std::fmt;
-use std::sync::Arc;
 
 use crate::batch::{AnyBatches, Claim, Intake};
 use crate::bodies::Bodies;
@@ -31,7 +30,7 @@ pub struct Kernel {
     batches: Isa<AnyBatches>,
     queries: query::Scratch,
     claimed: Vec<Claim>,
-    executor: Arc<dyn Executor>,
+    executor: Box<dyn Executor>,
 }
 
 impl Kernel {
@@ -41,9 +40,9 @@ impl Kernel {
     /// `rayon` feature is on.
     pub fn new(frame: Frame) -> Self {
         #[cfg(feature = "rayon")]
-        let executor = Arc::new(crate::Rayon::default());
+        let executor = Box::new(crate::Rayon::default());
         #[cfg(not(feature = "rayon"))]
-        let executor = Arc::new(crate::Serial);
+        let executor = Box::new(crate::Serial);
         Self {
             library: Library::default(),
             bodies: Bodies::new(frame),
@@ -74,7 +73,7 @@ impl Kernel {
 
     /// Sets where large batches run, which changes speed and never an answer.
     pub fn set_executor(&mut self, executor: impl Executor + 'static) {
-        self.executor = Arc::new(executor);
+        self.executor = Box::new(executor);
     }
 
     /// Checks a position and a facing in the host's frame, to use as an anchor or as the middle of an area.

@@ -32,7 +32,7 @@ impl Filter {
     /// Each list comes with the key that it has in its definition, for errors.
     pub fn new(bodies: &mut Bodies, required: (&str, &[String]), blocked: (&str, &[String])) -> Result<Self, Error> {
         let mut intern = |(key, names): (&str, &[String])| {
-            let tags = names.iter().enumerate().map(|(n, name)| Ok(bodies.intern_tested(name).at(n)?.0));
+            let tags = names.iter().enumerate().map(|(n, name)| bodies.intern_tested(name).at(n));
             tags.collect::<Result<Vec<_>, _>>().at(key)
         };
         let (required, blocked) = (intern(required)?, intern(blocked)?);
