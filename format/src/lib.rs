@@ -16,6 +16,7 @@ mod error;
 mod locate;
 mod source;
 mod syntax;
+pub mod wording;
 
 /// Runs the manual's examples as doctests. They are here because this crate sees both the kernel and the files.
 #[cfg(doctest)]

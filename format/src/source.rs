@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use fracas_kernel::Kernel;
 use fracas_kernel::scene::{SCENE_VERSION, Scene, Staged};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -69,6 +70,11 @@ impl Source {
     /// Reads the text as a scene, checks all of it and sets it up in a kernel.
     pub fn stage(&self) -> Result<Staged, Error> {
         self.scene()?.stage().map_err(|error| self.place(&error))
+    }
+
+    /// Reads the text as a scene, and [registers its actions and sets](Kernel::add_definitions) with a game's kernel.
+    pub fn add_to(&self, kernel: &mut Kernel) -> Result<(), Error> {
+        kernel.add_definitions(&self.scene()?).map_err(|error| self.place(&error))
     }
 
     /// Finds the place in this text of a kernel's error about what was read from it.

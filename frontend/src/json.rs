@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
+use fracas_format::wording::Worded;
 use fracas_kernel::{Answer, Cast, Explanation, Kernel, Request, RowRef};
 use serde::{Serialize, Serializer};
 
-use crate::{Failure, explanation};
+use crate::Failure;
 
 #[derive(Serialize)]
 struct Line<'a> {
@@ -13,7 +14,7 @@ struct Line<'a> {
     #[serde(flatten)]
     outcome: Outcome<'a>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<explanation::Worded>,
+    explanation: Option<Worded>,
 }
 
 #[derive(Serialize)]
@@ -51,7 +52,7 @@ pub fn write(
             }
             Err(refusal) => Outcome::Refused { refusal: refusal.name() },
         };
-        let explanation = explained.next_if(|(at, _)| *at == place).map(|(_, it)| explanation::word(kernel, it));
+        let explanation = explained.next_if(|(at, _)| *at == place).map(|(_, it)| Worded::new(kernel, it));
         write!(out, "{}\n  ", if place == 0 { "" } else { "," })?;
         let line = Line { asker: request.asker, outcome, explanation: explanation.transpose()? };
         serde_json::to_writer(&mut *out, &line).map_err(std::io::Error::from)?;

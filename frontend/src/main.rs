@@ -1,6 +1,5 @@
 //! The `fracas` command.
 
-mod explanation;
 mod json;
 mod options;
 mod pairing;

@@ -5,12 +5,13 @@ use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use fracas_format::Source;
+use fracas_format::wording::Worded;
 use fracas_kernel::{Answer, Draw, Error, Executor, Explanation, Hooks, Kernel, Rayon, Request};
 use fracas_scenarios::crowd::{Askers, Battle, Content, Crowd};
 
 use crate::options::{Operation, Options};
 use crate::summary::{self, Timing};
-use crate::{Failure, explanation, json, table};
+use crate::{Failure, json, table};
 
 /// The side of the square of ground that each character of a generated battle has, in centimetres.
 const SPACING: f32 = 150.0;
@@ -87,7 +88,9 @@ impl Batch<'_> {
         if options.json {
             json::write(out, kernel, requests, answers, &explained)
         } else if options.explain.is_some() {
-            explained.iter().try_for_each(|(place, it)| explanation::write(out, kernel, *place, &requests[*place], it))
+            explained.iter().try_for_each(|(place, it)| {
+                Ok(writeln!(out, "request {place}, asker {}: {}", requests[*place].asker, Worded::new(kernel, it)?)?)
+            })
         } else if let Some(timing) = timing {
             Ok(summary::write_battle(out, kernel, self.operation, answers, timing)?)
         } else {

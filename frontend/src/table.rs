@@ -2,7 +2,8 @@
 
 use std::io::Write;
 
-use fracas_kernel::{Answer, Cast, Kernel, Request, RowRef};
+use fracas_format::wording::{cast_names, plain, row_name};
+use fracas_kernel::{Answer, Kernel, Request};
 use unicode_width::UnicodeWidthStr;
 
 use crate::Failure;
@@ -22,7 +23,7 @@ pub fn write_answers(
         lines.push(match answer {
             Ok(pick) => {
                 let row = kernel.row(pick.row)?;
-                [asker, plain(&row.def().action), row_name(row), format!("{:.1}", pick.fit), cast(row, pick.cast)]
+                [asker, plain(&row.def().action), row_name(row), format!("{:.1}", pick.fit), cast_names(row, pick.cast)]
             }
             Err(refusal) => [asker, format!("refused: {refusal}"), String::new(), String::new(), String::new()],
         });
@@ -37,22 +38,4 @@ pub fn write_answers(
         writeln!(out, "{}", text.trim_end())?;
     }
     Ok(writeln!(out)?)
-}
-
-/// Such as `Finishers[2]`.
-pub fn row_name(row: RowRef) -> String {
-    row.set_name().map_or_else(|| "(action)".to_owned(), |set| format!("{}[{}]", plain(set), row.number()))
-}
-
-/// Such as `Attacker=1 Victim=2`.
-pub fn cast(row: RowRef, cast: Cast) -> String {
-    let members = cast.members().map(|(role, id)| format!("{}={id}", plain(&row.action().roles[role].name)));
-    members.collect::<Vec<_>>().join(" ")
-}
-
-/// A name from a file, with nothing in it that a terminal would act on.
-pub fn plain(name: &str) -> String {
-    name.chars()
-        .map(|letter| if letter.is_control() { letter.escape_debug().to_string() } else { letter.into() })
-        .collect()
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::defs::MAX_ROLES;
 use crate::error::{Cause, Error};
+use crate::handle::RowId;
 use crate::simd::SetBits;
 
 /// The outcome of one request. A refusal is ordinary gameplay, not a mistake in the call.
@@ -19,10 +20,6 @@ pub struct Pick {
     /// The largest distance from a cast member to its slot, in centimetres.
     pub fit: f32,
 }
-
-/// A registered row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct RowId(pub(crate) u32);
 
 /// The body id in each role of an action, by the role's place in its list.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -134,7 +131,7 @@ impl Refusal {
     ];
 
     /// Its name in files and in the commands' output, such as `too_far`.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::LeftOut => "left_out",
             Self::NoOptions => "no_options",

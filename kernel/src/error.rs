@@ -93,7 +93,7 @@ pub enum Cause {
     Missing(&'static str),
     #[error("a solo set, or one with a picker, cannot be joined; join first and add the picker after")]
     NotJoinable,
-    #[error("this kernel has no such {0}: the handle must be another kernel's")]
+    #[error("this kernel has no such {0}: the handle is unset, or another kernel's")]
     UnknownHandle(&'static str),
     #[error("the cast {0}")]
     BadCast(&'static str),

@@ -73,10 +73,16 @@ impl Frame {
         }
     }
 
-    /// Converts a host's position and facing. The facing may have any length, and its upward part is ignored.
+    /// Checks a position and a facing, to use as an anchor or as the middle of an area. The facing may have any
+    /// length, and its upward part is ignored.
     #[inline]
-    pub(crate) fn pose(&self, position: [f64; 3], facing: [f32; 3]) -> Result<Pose, Flaw> {
-        self.convert_host(position, facing).checked()
+    pub fn pose<P: Into<f64>, F: Into<f64>>(
+        &self,
+        position: impl Into<[P; 3]>,
+        facing: impl Into<[F; 3]>,
+    ) -> Result<Pose, Error> {
+        let body = crate::Body::new(0, position, facing);
+        Ok(self.convert_host(body.position, body.facing).checked().map_err(Cause::BadPose)?)
     }
 
     #[inline]
@@ -141,7 +147,7 @@ impl Default for Frame {
     }
 }
 
-/// A checked position and facing, from [`Kernel::pose`](crate::Kernel::pose) or
+/// A checked position and facing, from [`Frame::pose`] or
 /// [`BodyRef::pose`](crate::BodyRef::pose).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {

@@ -37,6 +37,7 @@ mod error;
 mod executor;
 mod frame;
 mod geometry;
+mod handle;
 mod hooks;
 mod index;
 mod kernel;
@@ -48,7 +49,7 @@ pub mod scene;
 mod simd;
 mod solve;
 
-pub use answer::{Answer, Cast, Pick, Refusal, RowId};
+pub use answer::{Answer, Cast, Pick, Refusal};
 pub use batch::{Area, Gathered, MAX_REQUESTS};
 pub use bodies::{Body, BodyRef, MAX_BODIES, Tag};
 pub use defs::{
@@ -60,9 +61,10 @@ pub use error::{Cause, Error, Flaw};
 pub use executor::Rayon;
 pub use executor::{Executor, Serial};
 pub use frame::{Axis, Frame, MAX_COORDINATE, Pose};
+pub use handle::{ActionId, PickerId, RowId, SetId};
 pub use hooks::{CastRef, Hooks, Picker, RowRule, Walls};
 pub use kernel::Kernel;
-pub use library::{ActionId, PickerId, RowRef, SetId};
+pub use library::{ActionRef, RowRef};
 pub use path::{Path, Step, near_name};
 pub use query::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Slot, Slots, Stage, Standing};
 pub use request::{Draw, Request};

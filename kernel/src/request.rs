@@ -2,7 +2,7 @@
 
 use crate::defs::{Teams, defaults};
 use crate::frame::Pose;
-use crate::library::SetId;
+use crate::handle::SetId;
 
 /// One character's wish to start a paired action. Lengths are in centimetres and angles in degrees.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -138,21 +138,33 @@ impl Bodies {
     /// Interns a tag that a row tests. Its bit stays the same from now on.
     pub fn intern_tested(&mut self, name: &str) -> Result<Tag, Error> {
         let tag = self.intern(name)?;
-        if let Some(traded) = self.tags.mark_tested(tag) {
-            for slot in 0..self.len() {
-                let held = traded.map(|bit| self.tag_word(slot, bit.word()) & bit.mask() != 0);
-                if held[0] != held[1] {
-                    for bit in traded {
-                        match self.tag_words_mut(slot) {
-                            (first, _) if bit.word() == 0 => *first ^= bit.mask(),
-                            (_, more) => more[bit.word() - 1] ^= bit.mask(),
-                        }
+        if let Some(bits) = self.tags.mark_tested(tag) {
+            self.trade(bits);
+        }
+        Ok(tag)
+    }
+
+    /// Forgets the tags that a failed registration interned.
+    pub fn rewind_tags(&mut self, checkpoint: tags::Checkpoint) {
+        for bits in self.tags.rewind(checkpoint) {
+            self.trade(bits);
+        }
+    }
+
+    /// Follows the registry in swapping two tags' bits.
+    fn trade(&mut self, bits: [tags::Bit; 2]) {
+        for slot in 0..self.len() {
+            let held = bits.map(|bit| self.tag_word(slot, bit.word()) & bit.mask() != 0);
+            if held[0] != held[1] {
+                for bit in bits {
+                    match self.tag_words_mut(slot) {
+                        (first, _) if bit.word() == 0 => *first ^= bit.mask(),
+                        (_, more) => more[bit.word() - 1] ^= bit.mask(),
                     }
                 }
             }
-            self.flag_tags = FlagTags::new(self.flag_tags.tags().to_vec(), &self.tags);
         }
-        Ok(tag)
+        self.flag_tags = FlagTags::new(self.flag_tags.tags().to_vec(), &self.tags);
     }
 
     pub fn set_flag_tags(&mut self, tags: &[Tag]) -> Result<(), Error> {
@@ -270,6 +282,7 @@ impl Bodies {
         });
     }
 
+    #[inline]
     pub fn check_tags(&self, tags: &[Tag]) -> Result<(), Error> {
         if tags.iter().all(|&tag| self.tags.contains(tag)) { Ok(()) } else { Err(Cause::UnknownHandle("tag").into()) }
     }

@@ -10,8 +10,30 @@ use crate::error::{Cause, Error};
 const LONGEST_NAME: usize = 256;
 
 /// An interned tag, from [`Kernel::tag`](crate::Kernel::tag).
+///
+/// It has the layout of its [bits](Self::to_bits), so another language's array of them can be read in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[repr(transparent)]
 pub struct Tag(u32);
+
+impl Tag {
+    /// The handle as a number, for code in another language. A registered one is never zero.
+    #[inline]
+    pub const fn to_bits(self) -> u32 {
+        self.0
+    }
+
+    /// Undoes [`to_bits`](Self::to_bits). Any number will do, since a kernel checks each handle that it gets.
+    #[inline]
+    pub const fn from_bits(bits: u32) -> Self {
+        Self(bits)
+    }
+
+    #[inline]
+    fn index(self) -> usize {
+        self.0.wrapping_sub(1) as usize
+    }
+}
 
 /// A tag's place among a body's tag words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,6 +66,13 @@ pub(crate) struct Tags {
     tested: u32,
 }
 
+/// How far [`Tags`] had got.
+#[derive(Clone, Copy)]
+pub(crate) struct Checkpoint {
+    len: usize,
+    tested: u32,
+}
+
 impl Tags {
     pub fn intern(&mut self, name: &str) -> Result<Tag, Error> {
         if let Some(&tag) = self.by_name.get(name) {
@@ -53,8 +82,9 @@ impl Tags {
             return Err(Cause::BadTag(name.chars().take(LONGEST_NAME).collect()).into());
         }
         let parent = name.rsplit_once('.').map(|(parent, _)| self.intern(parent)).transpose()?;
-        let tag = Tag(self.entries.len() as u32);
-        self.entries.push(Entry { name: name.to_owned(), parent, bit: Bit(tag.0) });
+        let bit = Bit(self.entries.len() as u32);
+        let tag = Tag(bit.0 + 1);
+        self.entries.push(Entry { name: name.to_owned(), parent, bit });
         self.by_name.insert(name.to_owned(), tag);
         self.by_bit.push(tag);
         Ok(tag)
@@ -67,11 +97,35 @@ impl Tags {
             return None;
         }
         self.tested += 1;
-        self.by_bit.swap(old.0 as usize, new.0 as usize);
-        for bit in [old, new] {
-            self.entries[self.by_bit[bit.0 as usize].0 as usize].bit = bit;
+        (old != new).then(|| self.trade([old, new]))
+    }
+
+    pub fn checkpoint(&self) -> Checkpoint {
+        Checkpoint { len: self.entries.len(), tested: self.tested }
+    }
+
+    /// Forgets the tags since a checkpoint, which no body may hold. Returns the bits that must now trade places.
+    pub fn rewind(&mut self, Checkpoint { len, tested }: Checkpoint) -> Vec<[Bit; 2]> {
+        let freed = self.entries[len..].iter().map(|entry| entry.bit).filter(|bit| (bit.0 as usize) < len);
+        let displaced = self.by_bit[len..].iter().filter(|tag| tag.index() < len).map(|&tag| self.bit(tag));
+        let trades: Vec<_> = freed.zip(displaced).map(<[Bit; 2]>::from).collect();
+        for &bits in &trades {
+            self.trade(bits);
         }
-        (old != new).then_some([old, new])
+        for entry in self.entries.drain(len..) {
+            self.by_name.remove(&entry.name);
+        }
+        self.by_bit.truncate(len);
+        self.tested = tested;
+        trades
+    }
+
+    fn trade(&mut self, bits: [Bit; 2]) -> [Bit; 2] {
+        self.by_bit.swap(bits[0].0 as usize, bits[1].0 as usize);
+        for bit in bits {
+            self.entries[self.by_bit[bit.0 as usize].index()].bit = bit;
+        }
+        bits
     }
 
     /// How many 32-bit words hold a bit for every tag.
@@ -81,19 +135,19 @@ impl Tags {
 
     #[inline]
     pub fn contains(&self, tag: Tag) -> bool {
-        (tag.0 as usize) < self.entries.len()
+        tag.index() < self.entries.len()
     }
 
     pub fn name(&self, tag: Tag) -> &str {
-        &self.entries[tag.0 as usize].name
+        &self.entries[tag.index()].name
     }
 
     pub fn parent(&self, tag: Tag) -> Option<Tag> {
-        self.entries[tag.0 as usize].parent
+        self.entries[tag.index()].parent
     }
 
     pub fn bit(&self, tag: Tag) -> Bit {
-        self.entries[tag.0 as usize].bit
+        self.entries[tag.index()].bit
     }
 
     pub fn at(&self, word: usize, place: usize) -> Tag {
@@ -103,7 +157,7 @@ impl Tags {
     /// The bits of a tag and of its ancestors.
     #[inline]
     pub fn lineage(&self, tag: Tag) -> impl Iterator<Item = Bit> {
-        let entry = |tag: Tag| &self.entries[tag.0 as usize];
+        let entry = |tag: Tag| &self.entries[tag.index()];
         std::iter::successors(Some(entry(tag)), move |child| child.parent.map(entry)).map(|entry| entry.bit)
     }
 

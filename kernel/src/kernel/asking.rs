@@ -3,15 +3,15 @@
 use std::borrow::Borrow;
 
 use super::Kernel;
-use crate::answer::{Answer, Cast, Pick, RowId};
+use crate::answer::{Answer, Cast, Pick};
 use crate::batch::{self, Area, Claims, Gathered};
 use crate::defs::Teams;
 use crate::error::{At, Error};
 use crate::executor::Crew;
 use crate::frame::Pose;
+use crate::handle::{ActionId, PickerId, RowId};
 use crate::hooks::Hooks;
 use crate::index::Demand;
-use crate::library::{ActionId, PickerId};
 use crate::query::{self, Explanation, Inquiry, Slots};
 use crate::request::{Draw, Request};
 use crate::scene::{self, Scene};

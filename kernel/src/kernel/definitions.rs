@@ -1,11 +1,12 @@
 //! Registering tags, actions, sets and pickers.
 
 use super::Kernel;
-use crate::answer::RowId;
-use crate::bodies::Tag;
+use crate::bodies::{Bodies, Tag};
 use crate::defs::{ActionDef, PickerDef, RowDef};
-use crate::error::Error;
-use crate::library::{ActionId, PickerId, RowRef, SetId};
+use crate::error::{At, Error};
+use crate::handle::{ActionId, PickerId, RowId, SetId};
+use crate::library::{ActionRef, Library, RowRef};
+use crate::scene::Scene;
 
 /// # Definitions
 ///
@@ -28,20 +29,32 @@ impl Kernel {
 
     /// Registers an action under a new name.
     pub fn add_action(&mut self, name: &str, action: ActionDef) -> Result<ActionId, Error> {
-        self.index.invalidate();
-        self.library.add_action(name, action, &mut self.bodies)
+        self.register(|library, bodies| library.add_action(name, action, bodies))
     }
 
     /// Registers a set of rows under a new name. Their actions must be registered already.
     pub fn add_set(&mut self, name: &str, rows: impl IntoIterator<Item = RowDef>) -> Result<SetId, Error> {
-        self.index.invalidate();
-        self.library.add_set(name, rows.into_iter().collect(), &mut self.bodies)
+        self.register(|library, bodies| library.add_set(name, rows.into_iter().collect(), bodies))
+    }
+
+    /// Registers a scene's actions and sets, all or none, and ignores the rest of it. Its rows may also name actions
+    /// that are registered already. An error's path is its place in the scene.
+    pub fn add_definitions(&mut self, scene: &Scene) -> Result<(), Error> {
+        scene.check_version()?;
+        self.register(|library, bodies| {
+            for (name, action) in &scene.actions {
+                library.add_action(name, action.clone(), bodies).at(name.as_str()).at("actions")?;
+            }
+            for (name, rows) in &scene.sets {
+                library.add_set(name, rows.clone(), bodies).at(name.as_str()).at("sets")?;
+            }
+            Ok(())
+        })
     }
 
     /// Registers a new picker, for [`with_picker`](Self::with_picker) and [`targets`](Self::targets).
     pub fn add_picker(&mut self, picker: &PickerDef) -> Result<PickerId, Error> {
-        self.index.invalidate();
-        self.library.add_picker(picker, &mut self.bodies)
+        self.register(|library, bodies| library.add_picker(picker, bodies))
     }
 
     /// The rows of several sets, in order, as one. Asking again gives the same handle and allocates nothing.
@@ -79,5 +92,22 @@ impl Kernel {
     /// A row's set, number and action.
     pub fn row(&self, row: RowId) -> Result<RowRef<'_>, Error> {
         self.library.row(row).map(RowRef)
+    }
+
+    /// An action's name and definition.
+    pub fn action_of(&self, action: ActionId) -> Result<ActionRef<'_>, Error> {
+        self.library.action(action).map(|action| ActionRef { name: &action.name, def: &action.def })
+    }
+
+    /// A tag's dotted name.
+    #[inline]
+    pub fn tag_name(&self, tag: Tag) -> Result<&str, Error> {
+        self.bodies.check_tags(&[tag]).map(|()| self.bodies.tags.name(tag))
+    }
+
+    fn register<R>(&mut self, add: impl FnOnce(&mut Library, &mut Bodies) -> Result<R, Error>) -> Result<R, Error> {
+        // Tag bits may move.
+        self.index.invalidate();
+        self.library.add_all_or_none(&mut self.bodies, add)
     }
 }

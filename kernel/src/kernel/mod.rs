@@ -10,7 +10,7 @@ use crate::batch::{AnyBatches, Claim, Intake};
 use crate::bodies::Bodies;
 use crate::error::{Cause, Error};
 use crate::executor::{Crew, Executor};
-use crate::frame::{Frame, Pose};
+use crate::frame::Frame;
 use crate::index::{Demand, Index};
 use crate::library::Library;
 use crate::query;
@@ -74,16 +74,6 @@ impl Kernel {
     /// Sets where large batches run, which changes speed and never an answer.
     pub fn set_executor(&mut self, executor: impl Executor + 'static) {
         self.executor = Box::new(executor);
-    }
-
-    /// Checks a position and a facing in the host's frame, to use as an anchor or as the middle of an area.
-    pub fn pose<P: Into<f64>, F: Into<f64>>(
-        &self,
-        position: impl Into<[P; 3]>,
-        facing: impl Into<[F; 3]>,
-    ) -> Result<Pose, Error> {
-        let body = crate::Body::new(0, position, facing);
-        Ok(self.bodies.frame.pose(body.position, body.facing).map_err(Cause::BadPose)?)
     }
 
     pub(crate) fn prepare(&mut self, demand: Demand) {

@@ -88,6 +88,15 @@ impl Role {
     }
 }
 
+/// A registered action, from [`Kernel::action_of`](crate::Kernel::action_of).
+#[derive(Clone, Copy, Debug)]
+pub struct ActionRef<'a> {
+    /// The name that it was registered under.
+    pub name: &'a str,
+    /// The action as it was registered.
+    pub def: &'a ActionDef,
+}
+
 impl ActionDef {
     /// A role's place in the list, which is also its place in a [`Cast`](crate::Cast).
     pub fn role(&self, name: &str) -> Result<usize, Error> {

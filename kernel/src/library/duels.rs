@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::plan::Entry;
 use super::{Filter, FitLimit};
-use crate::answer::RowId;
+use crate::handle::RowId;
 
 /// Enough to keep the adders busy, and few enough for sixteen registers.
 pub(crate) const DUELS_PER_SWEEP: usize = 4;

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+pub use action::ActionRef;
 pub(crate) use action::{Action, FitLimit, Role};
 pub(crate) use duels::{DUELS_PER_SWEEP, Duels};
 pub(crate) use filter::Filter;
@@ -19,24 +20,12 @@ pub(crate) use plan::{Plan, Tier};
 pub(crate) use row::Row;
 pub use row::RowRef;
 
-use crate::answer::RowId;
 use crate::bodies::Bodies;
 use crate::defs::{ActionDef, PickerDef, RowDef};
 use crate::error::{At, Cause, Error};
 use crate::frame::STEPS_PER_CM;
+use crate::handle::{ActionId, PickerId, RowId, SetId};
 use crate::request::Request;
-
-/// A registered action.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ActionId(u32);
-
-/// A list of rows that a request can try.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct SetId(pub(crate) u32);
-
-/// A registered picker.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct PickerId(u32);
 
 /// How a set without a name was made, so that asking for it again costs nothing.
 #[derive(PartialEq, Eq, Hash)]
@@ -77,6 +66,25 @@ pub(crate) struct Library {
 }
 
 impl Library {
+    /// Runs calls of the `add` methods, and forgets all that they added if they fail.
+    pub fn add_all_or_none<R>(
+        &mut self,
+        bodies: &mut Bodies,
+        add: impl FnOnce(&mut Self, &mut Bodies) -> Result<R, Error>,
+    ) -> Result<R, Error> {
+        let (actions, rows, sets) = (self.actions.len(), self.rows.len(), self.sets.len());
+        let (tags, checks_slots) = (bodies.tags.checkpoint(), self.checks_slots);
+        add(self, bodies).inspect_err(|_| {
+            self.actions.truncate(actions);
+            self.action_names.retain(|_, id| (id.0 as usize) < actions);
+            self.rows.truncate(rows);
+            self.sets.truncate(sets);
+            self.set_names.retain(|_, id| (id.0 as usize) < sets);
+            self.checks_slots = checks_slots;
+            bodies.rewind_tags(tags);
+        })
+    }
+
     pub fn add_action(&mut self, name: &str, def: ActionDef, bodies: &mut Bodies) -> Result<ActionId, Error> {
         if self.action_names.contains_key(name) {
             return Err(Cause::RepeatedName { kind: "an action", name: name.to_owned() }.into());
@@ -197,8 +205,9 @@ impl Library {
     }
 
     fn push_row(&mut self, row: Row) -> RowId {
-        self.rows.push(Arc::new(row));
-        RowId(self.rows.len() as u32 - 1)
+        let id = RowId(self.rows.len() as u32);
+        self.rows.push(Arc::new(Row { id, ..row }));
+        id
     }
 
     fn push_set(&mut self, rows: Vec<RowId>, source: Source, picker: Option<PickerId>) -> SetId {

@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{DUELS_PER_SWEEP, Duels, Row};
-use crate::answer::RowId;
 use crate::error::Error;
 use crate::frame::STEPS_PER_CM;
+use crate::handle::RowId;
 use crate::hooks::Hooks;
 
 /// A set's enabled rows, by falling priority.

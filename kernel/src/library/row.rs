@@ -3,13 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Action, ActionId, CompiledPicker, Filter};
+use super::{Action, CompiledPicker, Filter};
 use crate::bodies::Bodies;
 use crate::defs::{ActionDef, RowDef};
 use crate::error::{At, Cause, Error, amount};
+use crate::handle::{ActionId, RowId};
 
 #[derive(Clone)]
 pub(crate) struct Row {
+    /// Given when the library takes it in.
+    pub id: RowId,
     /// The name of its set, and its number there. A lone action has no set.
     pub set: Option<Arc<str>>,
     pub number: usize,
@@ -53,6 +56,7 @@ impl Row {
         let target_tags = ("required_target_tags", &*def.required_target_tags);
         let target_filter = Filter::new(bodies, target_tags, ("blocked_target_tags", &def.blocked_target_tags))?;
         Ok(Self {
+            id: RowId::from_bits(0),
             set,
             number,
             def: Arc::new(def),
@@ -102,6 +106,16 @@ fn target_role(action: &ActionDef, name: &str, owner: usize, has_picker: bool) -
 pub struct RowRef<'a>(pub(crate) &'a Row);
 
 impl<'a> RowRef<'a> {
+    /// Its handle.
+    pub fn id(&self) -> RowId {
+        self.0.id
+    }
+
+    /// The place in a cast of the role that the asker takes.
+    pub fn owner_role(&self) -> usize {
+        self.0.owner
+    }
+
     /// The name of its set. The row of a [solo set](crate::Kernel::solo_set) has none.
     pub fn set_name(&self) -> Option<&'a str> {
         self.0.set.as_deref()

@@ -2,10 +2,11 @@
 
 use super::Inquiry;
 use super::explanation::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Stage, Standing};
-use crate::answer::{Answer, Cast, Refusal, RowId};
+use crate::answer::{Answer, Cast, Refusal};
 use crate::batch::{Area, AreaSearch, Flawed};
 use crate::bodies::BodyRef;
 use crate::frame::STEPS_PER_CM;
+use crate::handle::RowId;
 use crate::library::Row;
 use crate::simd::{Floats, Lanes, Portable};
 use crate::solve::{placement, ranking};

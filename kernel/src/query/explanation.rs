@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::answer::{Answer, Cast, Refusal, RowId};
+use crate::answer::{Answer, Cast, Refusal};
 use crate::error::Flaw;
+use crate::handle::RowId;
 
 /// Why a request got its answer.
 #[derive(Clone, Debug, PartialEq)]

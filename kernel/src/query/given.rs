@@ -4,12 +4,13 @@ use std::fmt;
 use std::ops::Deref;
 
 use super::{S, lone_asker};
-use crate::answer::{Answer, Cast, Pick, Refusal, RowId};
+use crate::answer::{Answer, Cast, Pick, Refusal};
 use crate::bodies::{Bodies, BodyRef};
 use crate::defs::MAX_ROLES;
 use crate::error::{Cause, Error};
 use crate::frame::{Frame, Pose, displaced};
 use crate::geometry::{Vec2, Vec3};
+use crate::handle::RowId;
 use crate::library::{Action, Filter, Row};
 use crate::request::Request;
 use crate::simd::{Floats, Lanes, Mask, Portable};

@@ -11,9 +11,9 @@ use crate::defs::PickerDef;
 use crate::error::{At, Cause, Error, Flaw, amount, finite};
 use crate::executor::Crew;
 use crate::geometry::heading;
+use crate::handle::{PickerId, SetId};
 use crate::hooks::Hooks;
 use crate::kernel::Kernel;
-use crate::library::{PickerId, SetId};
 use crate::path::near_name;
 use crate::request::{Draw, Request};
 use crate::simd::Portable;
@@ -56,13 +56,11 @@ impl Staged {
 impl Scene {
     /// Checks the whole scene and sets it up in a new kernel. An error's path is its place in the scene.
     pub fn stage(&self) -> Result<Staged, Error> {
-        if !(1..=SCENE_VERSION).contains(&self.version) {
-            return Err(Cause::SceneVersion(self.version).into()).at("version");
-        }
         let mut kernel = Kernel::default();
+        kernel.add_definitions(self)?;
         let replay = Replay::new(&self.verdicts).at("verdicts")?;
         let requests = replay.with_hooks(|hooks| {
-            self.add_definitions(&mut kernel, &hooks)?;
+            self.check_verdicts(&kernel, &hooks)?;
             add_characters(&mut kernel, &self.characters).at("characters")?;
             let mut planner = Planner { kernel: &mut kernel, hooks, pickers: HashMap::default(), rows: 0 };
             let requests = self.requests.iter().enumerate().map(|(n, request)| planner.request(request).at(n));
@@ -71,10 +69,13 @@ impl Scene {
         Ok(Staged { kernel, requests, draw: Draw { seed: self.seed, tick: self.tick }, replay })
     }
 
-    fn add_definitions(&self, kernel: &mut Kernel, hooks: &Hooks) -> Result<(), Error> {
-        for (name, action) in &self.actions {
-            kernel.add_action(name, action.clone()).at(name.as_str()).at("actions")?;
-        }
+    pub(crate) fn check_version(&self) -> Result<(), Error> {
+        let is_known = (1..=SCENE_VERSION).contains(&self.version);
+        if is_known { Ok(()) } else { Err(Cause::SceneVersion(self.version).into()).at("version") }
+    }
+
+    /// The verdicts name known actions, and cover every hook that a row names.
+    fn check_verdicts(&self, kernel: &Kernel, hooks: &Hooks) -> Result<(), Error> {
         for (name, vetoes) in &self.verdicts.rules {
             let mut actions =
                 vetoes.casts.iter().enumerate().map(|(n, veto)| kernel.action(&veto.action).at("action").at(n));
@@ -82,7 +83,6 @@ impl Scene {
         }
         for (name, rows) in &self.sets {
             let placed = |error: Error| error.at(name.as_str()).at("sets");
-            kernel.add_set(name, rows.iter().cloned()).map_err(placed)?;
             for (n, row) in rows.iter().enumerate() {
                 let rules = row
                     .rules
@@ -157,7 +157,7 @@ fn facing(yaw: f32, facing: Option<[f32; 2]>) -> Result<[f32; 3], Error> {
 }
 
 fn pose(kernel: &Kernel, position: [f64; 3], facing: [f32; 3]) -> Result<crate::Pose, Error> {
-    kernel.frame().pose(position, facing).map_err(|flaw| match flaw {
+    kernel.frame().convert_host(position, facing).checked().map_err(|flaw| match flaw {
         Flaw::Position => Error::out_of_range(position, "within 300 km of the origin on each axis").at("position"),
         _ => Error::from(Cause::BadPose(flaw)).at("facing"),
     })

@@ -39,7 +39,7 @@ fn a_slot_off_to_the_right_stays_on_the_right() {
         assert_near(slots[1].facing.map(f64::from), host([0.0, -1.0, 0.0]));
         assert_near(kernel.body(2).unwrap().position(), at(feet[2]));
 
-        let anchor = kernel.pose(at([0.0, 0.0, 40.0]), host([1.0, 0.0, 0.0])).unwrap();
+        let anchor = kernel.frame().pose(at([0.0, 0.0, 40.0]), host([1.0, 0.0, 0.0])).unwrap();
         let slots = kernel.slots_at(kernel.action("Move").unwrap(), anchor).unwrap();
         assert_near(slots[1].position, at([50.0, 100.0, 40.0]));
     }

@@ -1,6 +1,7 @@
 //! A mistake in a call is an error that names its cause, and changes nothing.
 
-use fracas_kernel::{Area, Cast, Frame, Gathered, Hooks, Kernel, PickerDef, Refusal, Request, RowDef};
+use fracas_kernel::scene::Scene;
+use fracas_kernel::{Area, Cast, Frame, Gathered, Hooks, Kernel, PickerDef, Refusal, Request, RowDef, Tag};
 
 use crate::support::*;
 
@@ -61,6 +62,33 @@ fn a_bad_definition_is_not_registered() {
 }
 
 #[test]
+fn a_failed_registration_leaves_no_action_set_or_tag_behind() {
+    let (mut kernel, _) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0]]);
+    let held: Vec<_> = (0..40).map(|n| kernel.tag(&format!("Held{n}")).unwrap()).collect();
+    kernel.set_tags(2, &[held[0], held[39]]).unwrap();
+
+    let mut scene = Scene::default();
+    scene.actions.insert("New".into(), duel([90.0, 0.0]));
+    let gated = RowDef { required_target_tags: names(&["New.Tag", "Held39"]), ..RowDef::new("New", "Attacker") };
+    scene.sets.insert("A".into(), vec![gated, row()]);
+    scene.sets.insert("B".into(), vec![RowDef::new("Missing", "Attacker")]);
+    assert_eq!(kernel.add_definitions(&scene).unwrap_err().path().to_string(), "sets.B[0].action");
+
+    assert!(kernel.action("New").is_err() && kernel.set("A").is_err());
+    assert!(kernel.tag_name(Tag::from_bits(41)).is_err());
+    assert_eq!(kernel.body(2).unwrap().tag_names(), ["Held0", "Held39"]);
+
+    scene.sets.remove("B");
+    kernel.add_definitions(&scene).unwrap();
+    let (request, new) = (Request::new(1, kernel.set("A").unwrap()), kernel.tag("New.Tag").unwrap());
+    assert_eq!(find(&mut kernel, &[request])[0].unwrap().fit, 0.0);
+    kernel.set_tags(2, &[new, held[39]]).unwrap();
+    let mut picks = Vec::new();
+    kernel.ranked(&request, Hooks::NONE, &mut picks).unwrap();
+    assert_eq!(picks.iter().map(|pick| pick.fit).collect::<Vec<_>>(), [0.0, 20.0]);
+}
+
+#[test]
 fn bad_ids_casts_and_areas_are_errors() {
     let (mut kernel, set) = duel_among(&[[0.0; 3], [110.0, 0.0, 0.0], [0.0, 99.0, 0.0]]);
     let row = kernel.rows(set).unwrap()[0];
@@ -68,7 +96,7 @@ fn bad_ids_casts_and_areas_are_errors() {
         assert!(kernel.slots(row, cast, None).is_err() && kernel.check(row, cast, None, false, Hooks::NONE).is_err());
     }
     assert!(kernel.remove(9).is_err() && kernel.set_busy(9, true).is_err() && kernel.set_radius(1, -1.0).is_err());
-    assert!(kernel.pose([0.0; 3], [0.0; 3]).is_err());
+    assert!(kernel.frame().pose([0.0; 3], [0.0; 3]).is_err());
     let area = Area { pose: kernel.body(1).unwrap().pose(), radius: f32::NAN, half_angle: 180.0 };
     assert!(kernel.gather(&[area], &mut Gathered::default()).is_err());
 }

@@ -115,7 +115,7 @@ fn gathering_finds_what_measuring_everyone_does() {
     let kernel = &mut battle.kernel;
     let area = |n: usize| {
         let (radius, half_angle) = ([0.0, 150.0, 400.0, 1900.0, 1e12][n % 5], [180.0, 90.0, 33.0][n % 3]);
-        Area { pose: kernel.pose(crowd.positions[n], crowd.facings[n]).unwrap(), radius, half_angle }
+        Area { pose: kernel.frame().pose(crowd.positions[n], crowd.facings[n]).unwrap(), radius, half_angle }
     };
     let areas: Vec<_> = (0..150).map(area).collect();
     let inside = |n: usize, other: usize| {
