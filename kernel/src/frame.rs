@@ -21,6 +21,9 @@ pub enum Axis {
 }
 
 impl Axis {
+    /// Every axis, in order.
+    pub const ALL: [Self; 6] = [Self::X, Self::Y, Self::Z, Self::NegX, Self::NegY, Self::NegZ];
+
     const fn index(self) -> usize {
         self as usize % 3
     }
@@ -71,6 +74,16 @@ impl Frame {
             signs,
             scales: [signs[0] as f64 * scale, signs[1] as f64 * scale, signs[2] as f64 * scale],
         }
+    }
+
+    /// The host's forward, right and up.
+    pub fn axes(&self) -> [Axis; 3] {
+        [0, 1, 2].map(|n| Axis::ALL[usize::from(self.axes[n]) + if self.signs[n] < 0.0 { 3 } else { 0 }])
+    }
+
+    /// 100 for metres.
+    pub fn centimetres_per_unit(&self) -> f64 {
+        self.scales[0].abs() / f64::from(STEPS_PER_CM)
     }
 
     /// Checks a position and a facing, to use as an anchor or as the middle of an area. The facing may have any

@@ -41,6 +41,16 @@ impl Gathered {
         (0..self.ends.len()).filter_map(|area| self.get(area))
     }
 
+    /// The ids of all the areas, one list after another.
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
+    /// Where each area's list ends in [`ids`](Self::ids).
+    pub fn ends(&self) -> &[usize] {
+        &self.ends
+    }
+
     fn clear(&mut self) {
         self.ids.clear();
         self.ends.clear();

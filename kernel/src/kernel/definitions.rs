@@ -94,6 +94,11 @@ impl Kernel {
         self.library.row(row).map(RowRef)
     }
 
+    /// How many rows are registered. Their handles' [bits](RowId::to_bits) run from 1 to this.
+    pub fn row_count(&self) -> usize {
+        self.library.row_count()
+    }
+
     /// An action's name and definition.
     pub fn action_of(&self, action: ActionId) -> Result<ActionRef<'_>, Error> {
         self.library.action(action).map(|action| ActionRef { name: &action.name, def: &action.def })

@@ -178,6 +178,10 @@ impl Library {
         registered(&self.rows, id.0, "row").map(Arc::as_ref)
     }
 
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
     pub fn picker(&self, id: PickerId) -> Result<&Arc<CompiledPicker>, Error> {
         registered(&self.pickers, id.0, "picker")
     }

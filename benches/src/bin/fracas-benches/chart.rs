@@ -28,12 +28,12 @@ fn panel((x, y): (f64, f64), bars: &[Measurement]) -> String {
     let bar = |(n, bar): (usize, &Measurement)| {
         let (top, time) = (26.0 + n as f64 * BAR_PITCH, bar.ns_per_character);
         let length = time / slowest * LONGEST_BAR;
-        let colour = match bar.contender {
+        let colour = match &*bar.contender {
             "fracas" => "#c2410c",
             name if name.starts_with("fracas") => "#f0a57c",
             _ => "#94a3b8",
         };
-        let (name, baseline, decimals) = (bar.contender, top + 11.0, usize::from(time < 100.0));
+        let (name, baseline, decimals) = (&bar.contender, top + 11.0, usize::from(time < 100.0));
         format!(
             r#"<text x="{}" y="{baseline}" text-anchor="end">{name}</text><rect x="{LABEL_WIDTH}" y="{top}" width="{length:.1}" height="14" fill="{colour}"/><text x="{:.1}" y="{baseline}">{time:.decimals$}</text>
 "#,

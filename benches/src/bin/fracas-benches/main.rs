@@ -15,7 +15,7 @@ use clap::builder::PossibleValuesParser;
 use fracas_benches::{Contender, Fracas, Workload, baselines};
 use fracas_kernel::Backend;
 
-use measure::measure;
+use measure::{HostCommand, measure};
 
 const ONE: NonZeroUsize = NonZeroUsize::MIN;
 const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
@@ -46,6 +46,14 @@ struct Options {
     /// Also draw the times at 10,000 characters on one thread, as SVG.
     #[arg(long, value_name = "FILE")]
     chart: Option<PathBuf>,
+    /// Compare Fracas in Rust, on one thread, with a program from benches/hosts. May be repeated.
+    #[arg(long = "host", value_name = "NAME=COMMAND", value_parser = host, conflicts_with_all = ["threads", "contenders", "chart"])]
+    hosts: Vec<HostCommand>,
+}
+
+fn host(argument: &str) -> Result<HostCommand, &'static str> {
+    let (name, command) = argument.split_once('=').ok_or("it must be a name, then =, then a command")?;
+    Ok(HostCommand { name: name.to_owned(), command: command.split_whitespace().map(str::to_owned).collect() })
 }
 
 /// One line of the table.
@@ -62,7 +70,7 @@ impl Options {
             if self.quick { vec![HEADLINE_SIZE, 100_000] } else { self.characters.iter().map(|n| n.get()).collect() };
         let mut heats = Vec::new();
         for size in sizes {
-            let usual: &[_] = if size < 100_000 { &[ONE] } else { &[ONE, TWO] };
+            let usual: &[_] = if size < 100_000 || !self.hosts.is_empty() { &[ONE] } else { &[ONE, TWO] };
             for workload in Workload::ALL.into_iter().filter(|workload| wants(&self.workloads, workload.name())) {
                 for &threads in if self.threads.is_empty() { usual } else { &self.threads } {
                     let threads = if workload == Workload::PairFrame { ONE } else { threads };
@@ -77,6 +85,9 @@ impl Options {
     }
 
     fn contenders(&self, Heat { workload, characters, threads }: Heat) -> Vec<Box<dyn Contender>> {
+        if !self.hosts.is_empty() {
+            return vec![Box::new(Fracas::new(workload, threads, None))];
+        }
         let slower = Backend::available().rev().filter(|&backend| !self.quick && backend != Backend::best());
         let backends = [None].into_iter().chain(slower.map(Some));
         let mut all: Vec<_> = backends.map(|backend| Box::new(Fracas::new(workload, threads, backend)) as _).collect();
@@ -94,16 +105,21 @@ fn wants(filter: &[String], name: &str) -> bool {
 
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut out = std::io::stdout().lock();
-    if !options.json {
-        table::write_heading(&mut out)?;
+    let host_names: Vec<_> = options.hosts.iter().map(|host| &*host.name).collect();
+    match (options.json, host_names.is_empty()) {
+        (true, _) => {}
+        (false, true) => table::write_heading(&mut out)?,
+        (false, false) => table::write_hosts_heading(&mut out, &host_names)?,
     }
     let mut all = Vec::new();
     // The thread counts of one crowd take turns too, so that their ratio is as steady as the others.
     for heats in options.heats().chunk_by(|a, b| (a.workload, a.characters) == (b.workload, b.characters)) {
         let entrants =
             heats.iter().flat_map(|&heat| options.contenders(heat).into_iter().map(move |it| (heat.threads, it)));
-        let measured = measure(heats[0].workload, heats[0].characters, entrants.collect())?;
-        if !options.json {
+        let measured = measure(heats[0].workload, heats[0].characters, entrants.collect(), &options.hosts)?;
+        if !options.json && !host_names.is_empty() {
+            table::write_hosts_line(&mut out, &measured)?;
+        } else if !options.json {
             measured.chunk_by(|a, b| a.threads == b.threads).try_for_each(|line| table::write_line(&mut out, line))?;
         }
         all.extend(measured);
@@ -113,7 +129,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     if options.json {
         writeln!(out, "{}", serde_json::to_string_pretty(&all)?)?;
-    } else {
+    } else if host_names.is_empty() {
         table::write_frame_times(&mut out, &all)?;
     }
     if let Some(file) = &options.chart {

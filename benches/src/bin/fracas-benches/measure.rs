@@ -3,11 +3,13 @@
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
-use fracas_benches::{Contender, Workload};
+use fracas_benches::{Contender, Host, Workload};
 use fracas_scenarios::crowd::Crowd;
 use serde::Serialize;
 
 const ROUNDS: usize = 7;
+/// Hosts differ from Rust by less than the machine drifts in a few rounds.
+const ROUNDS_WITH_HOSTS: usize = 41;
 /// Each contender's turn goes round all the frames, as many times as fit in this.
 const TURN: Duration = Duration::from_millis(30);
 /// A crowd gets no more rounds after this long, once it has had the fewest.
@@ -20,7 +22,7 @@ pub struct Measurement {
     pub workload: &'static str,
     pub characters: usize,
     pub threads: usize,
-    pub contender: &'static str,
+    pub contender: String,
     /// The median over the rounds of a turn's mean.
     pub ns_per_character: f64,
     /// Percentiles of single runs.
@@ -28,8 +30,22 @@ pub struct Measurement {
     pub p99_us: f64,
 }
 
-#[derive(Default)]
-struct Times {
+/// A host program, and what to call it.
+#[derive(Clone)]
+pub struct HostCommand {
+    pub name: String,
+    pub command: Vec<String>,
+}
+
+enum Runner {
+    Here(Box<dyn Contender>),
+    Hosted(Host),
+}
+
+struct Entrant {
+    name: String,
+    threads: usize,
+    runner: Runner,
     /// Seconds a run.
     runs: Vec<f64>,
     turns: Vec<f64>,
@@ -38,49 +54,65 @@ struct Times {
 pub fn measure(
     workload: Workload,
     characters: usize,
-    mut entrants: Vec<(NonZeroUsize, Box<dyn Contender>)>,
+    contenders: Vec<(NonZeroUsize, Box<dyn Contender>)>,
+    hosts: &[HostCommand],
 ) -> Result<Vec<Measurement>, String> {
     let frames = workload.frames(characters);
-    let mut expected = None;
-    for (_, contender) in &mut entrants {
-        contender.run(&frames[0], 0);
-        let outcomes = contender.outcomes();
+    let (mut entrants, mut expected) = (Vec::new(), None);
+    let mut enter = |name: &str, threads, runner, outcomes: Vec<_>| {
         if *expected.get_or_insert_with(|| outcomes.clone()) != outcomes {
-            return Err(format!("{} gives other answers on {} at {characters}", contender.name(), workload.name()));
+            return Err(format!("{name} gives other answers on {} at {characters}", workload.name()));
         }
+        entrants.push(Entrant { name: name.to_owned(), threads, runner, runs: Vec::new(), turns: Vec::new() });
+        Ok(())
+    };
+    for (threads, mut contender) in contenders {
+        contender.run(&frames[0], 0);
+        let (name, outcomes) = (contender.name(), contender.outcomes());
+        enter(name, threads.get(), Runner::Here(contender), outcomes)?;
+    }
+    for HostCommand { name, command } in hosts {
+        let (host, outcomes) = Host::start(command, workload, &frames).map_err(|error| format!("{name}: {error}"))?;
+        enter(name, 1, Runner::Hosted(host), outcomes)?;
     }
 
-    let mut times: Vec<Times> = entrants.iter().map(|_| Times::default()).collect();
-    let start = Instant::now();
-    for _ in (0..ROUNDS).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < PATIENCE) {
-        for ((_, contender), times) in entrants.iter_mut().zip(&mut times) {
-            times.take_turn(contender.as_mut(), &frames);
+    let (start, rounds) = (Instant::now(), if hosts.is_empty() { ROUNDS } else { ROUNDS_WITH_HOSTS });
+    for _ in (0..rounds).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < PATIENCE) {
+        for entrant in &mut entrants {
+            entrant.take_turn(&frames).map_err(|error| format!("{}: {error}", entrant.name))?;
         }
     }
-    let measurement = |((threads, contender), mut times): (&(NonZeroUsize, Box<dyn Contender>), Times)| Measurement {
+    entrants.sort_by_key(|entrant| entrant.threads);
+    let measurement = |mut entrant: Entrant| Measurement {
         workload: workload.name(),
         characters,
-        threads: threads.get(),
-        contender: contender.name(),
-        ns_per_character: percentile(&mut times.turns, 50) * 1e9 / characters as f64,
-        p50_us: percentile(&mut times.runs, 50) * 1e6,
-        p99_us: percentile(&mut times.runs, 99) * 1e6,
+        threads: entrant.threads,
+        ns_per_character: percentile(&mut entrant.turns, 50) * 1e9 / characters as f64,
+        p50_us: percentile(&mut entrant.runs, 50) * 1e6,
+        p99_us: percentile(&mut entrant.runs, 99) * 1e6,
+        contender: entrant.name,
     };
-    Ok(entrants.iter().zip(times).map(measurement).collect())
+    Ok(entrants.into_iter().map(measurement).collect())
 }
 
-impl Times {
-    fn take_turn(&mut self, contender: &mut dyn Contender, frames: &[Crowd]) {
+impl Entrant {
+    fn take_turn(&mut self, frames: &[Crowd]) -> std::io::Result<()> {
         let (start, first) = (Instant::now(), self.runs.len());
-        while start.elapsed() < TURN {
-            for frame in frames {
-                let run = Instant::now();
-                contender.run(frame, self.runs.len() as u64);
-                self.runs.push(run.elapsed().as_secs_f64());
+        match &mut self.runner {
+            Runner::Hosted(host) => host.take_turn(TURN, &mut self.runs)?,
+            Runner::Here(contender) => {
+                while start.elapsed() < TURN {
+                    for frame in frames {
+                        let run = Instant::now();
+                        contender.run(frame, self.runs.len() as u64);
+                        self.runs.push(run.elapsed().as_secs_f64());
+                    }
+                }
             }
         }
         let runs = &self.runs[first..];
         self.turns.push(runs.iter().sum::<f64>() / runs.len() as f64);
+        Ok(())
     }
 }
 

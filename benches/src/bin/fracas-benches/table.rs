@@ -57,3 +57,20 @@ pub fn write_frame_times(out: &mut impl Write, all: &[Measurement]) -> Result<()
     }
     Ok(())
 }
+
+pub fn write_hosts_heading(out: &mut impl Write, hosts: &[&str]) -> Result<()> {
+    writeln!(out, "Nanoseconds a character on {}, and each host's time over Rust's.\n", Backend::best())?;
+    let names: String = hosts.iter().map(|name| format!(" {name:>13} |")).collect();
+    writeln!(out, "| workload         | characters |   Rust |{names}")?;
+    writeln!(out, "| ---              |       ---: |   ---: |{}", "          ---: |".repeat(hosts.len()))
+}
+
+/// `line` holds Rust's measurement, and then the hosts'.
+pub fn write_hosts_line(out: &mut impl Write, line: &[Measurement]) -> Result<()> {
+    let rust = &line[0];
+    write!(out, "| {:16} | {:10} | {:6.1} |", rust.workload, rust.characters, rust.ns_per_character)?;
+    for host in &line[1..] {
+        write!(out, " {:6.1} ({:.2}) |", host.ns_per_character, host.ns_per_character / rust.ns_per_character)?;
+    }
+    writeln!(out)
+}
