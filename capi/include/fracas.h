@@ -24,14 +24,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/// A FracasColumn for one field of an array of structs, such as FRACAS_FIELD(soldiers, feet).
+/// No body, or no team. No body may have it as its id.
+#define FRACAS_NONE UINT32_MAX
+
+/// A FracasColumn for one field of an array of structs, such as FRACAS_FIELD(soldiers, feet). Give a vector's data().
 #define FRACAS_FIELD(array, field) fracas_column(&(array)[0].field, sizeof((array)[0]), sizeof((array)[0].field))
 
 /// A FracasColumn for a plain array of values.
 #define FRACAS_ARRAY(array) fracas_column(&(array)[0], sizeof((array)[0]), sizeof((array)[0]))
-
-/// No body, or no team. No body may have it as its id.
-#define FRACAS_NONE 4294967295
 
 /// Goes up whenever a struct or a function changes so that programs must be compiled again.
 #define FRACAS_ABI_VERSION 1
@@ -178,6 +178,8 @@ enum FracasFlaw
     FRACAS_FLAW_IMPACT = 4,
     /// Another body has the same id.
     FRACAS_FLAW_REPEATED_ID = 5,
+    /// Its id is `FRACAS_NONE`.
+    FRACAS_FLAW_NO_ID = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -674,12 +676,10 @@ typedef struct FracasRequest {
     FracasTeams teams;
     /// Ignore the asker's own busy mark, to chain actions. An earlier claim in the same batch still refuses it.
     bool excuse_busy;
-    /// Whether `anchor` is given.
-    bool has_anchor;
     /// Shows that it came from its default function. Leave it as it is.
     uint8_t seal;
-    /// A fixed place for the formation, in place of the action's anchor mode.
-    struct FracasPose anchor;
+    /// A fixed place for the formation, in place of the action's anchor mode, or NULL.
+    const struct FracasPose *anchor;
 } FracasRequest;
 
 /// The outcome of one request. A refused one has no row, action or cast.
@@ -868,9 +868,11 @@ struct FracasColumn fracas_column(const void *data, size_t stride, size_t size);
 
 /// Replaces every body. The host's memory is read during the call, and not after it.
 ///
-/// A body with unusable numbers or a repeated id is left out, which changes no other answer and does not fail the call.
+/// A body with unusable numbers, a repeated id or the id `FRACAS_NONE` is left out, which changes no other answer and does not fail the call.
 /// `left_out` gets how many there are, and may be NULL.
-FracasStatus fracas_load(struct FracasKernel *kernel, const struct FracasBodies *bodies, size_t *left_out);
+FracasStatus fracas_load(struct FracasKernel *kernel,
+                         const struct FracasBodies *bodies,
+                         size_t *left_out);
 
 /// A free, targetable body with no team or tags, and a pose still to be set.
 struct FracasBody fracas_default_body(uint32_t id);

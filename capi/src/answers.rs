@@ -1,6 +1,7 @@
 //! What a request gets back.
 
 use std::ffi::c_char;
+use std::hint::black_box;
 use std::mem::MaybeUninit;
 
 use bytemuck::CheckedBitPattern;
@@ -70,9 +71,10 @@ pub struct FracasAnswer {
     pub refusal: FracasRefusal,
 }
 
-const REFUSALS: [FracasRefusal; Refusal::ALL.len()] = {
+const REFUSALS: [FracasRefusal; Refusal::ALL.len() + 1] = {
     use FracasRefusal::*;
     [
+        None,
         LeftOut,
         NoOptions,
         OwnerTags,
@@ -90,8 +92,8 @@ const REFUSALS: [FracasRefusal; Refusal::ALL.len()] = {
 };
 
 /// The kernel's names, with zeros after them.
-static NAMES: [[u8; 32]; REFUSALS.len() + 1] = {
-    let (mut names, mut n) = ([[0; 32]; REFUSALS.len() + 1], 0);
+static NAMES: [[u8; 32]; REFUSALS.len()] = {
+    let (mut names, mut n) = ([[0; 32]; REFUSALS.len()], 0);
     while n < names.len() {
         let name = if n == 0 { "none" } else { Refusal::ALL[n - 1].name() }.as_bytes();
         names[n].split_at_mut(name.len()).0.copy_from_slice(name);
@@ -112,10 +114,12 @@ pub extern "C" fn fracas_default_cast() -> FracasCast {
     Cast::default().into()
 }
 
+const _: () = assert!(Cast::EMPTY == FRACAS_NONE && MAX_ROLES == FRACAS_MAX_ROLES as usize);
+
 impl From<Cast> for FracasCast {
     #[inline(always)]
     fn from(cast: Cast) -> Self {
-        Self { ids: std::array::from_fn::<_, MAX_ROLES, _>(|role| cast.get(role).unwrap_or(FRACAS_NONE)) }
+        Self { ids: cast.to_array() }
     }
 }
 
@@ -137,16 +141,18 @@ impl RowActions {
             self.0
                 .push(kernel.row(RowId::from_bits(bits as u32)).map(|row| row.action_id().into()).unwrap_or_default());
         }
-        let (actions, nobody) = (&self.0[..], Pick { row: RowId::from_bits(0), cast: Cast::default(), fit: 0.0 });
+        static NOBODY: Pick = Pick { row: RowId::from_bits(0), cast: Cast::NOBODY, fit: 0.0 };
+        // Whether a request was refused is a coin toss. Hiding what stands in for it keeps that from being a branch.
+        let (actions, nobody) = (&self.0[..], black_box(&NOBODY));
         move |answer| {
-            let Pick { row, cast, fit } = *answer.as_ref().unwrap_or(&nobody);
-            let refusal = answer.as_ref().err().map_or(FracasRefusal::None, |&refusal| REFUSALS[refusal as usize]);
+            let Pick { row, cast, fit } = *answer.as_ref().unwrap_or(nobody);
+            let refusal = answer.as_ref().err().map_or(0, |&refusal| refusal as usize + 1);
             FracasAnswer {
                 cast: cast.into(),
                 row: row.into(),
                 action: actions[row.to_bits() as usize],
                 fit_cm: fit,
-                refusal,
+                refusal: REFUSALS[refusal],
             }
         }
     }

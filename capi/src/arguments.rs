@@ -72,14 +72,20 @@ pub(crate) unsafe fn optional_string(optional: *const c_char, name: &str) -> Out
     (!optional.is_null()).then(|| string(optional, name).map(str::to_owned)).transpose()
 }
 
+/// The byte of a bool or an enum.
+#[inline(always)]
+unsafe fn number<T>(byte: MaybeUninit<T>) -> u8 {
+    transmute_copy(&byte)
+}
+
 #[inline(always)]
 pub(crate) unsafe fn flag(flag: MaybeUninit<bool>) -> bool {
-    transmute_copy::<_, u8>(&flag) != 0
+    number(flag) != 0
 }
 
 #[inline(always)]
 pub(crate) unsafe fn choice<T: CheckedBitPattern<Bits = u8>>(choice: MaybeUninit<T>, name: &str) -> Outcome<T> {
-    let number = transmute_copy(&choice);
+    let number = number(choice);
     if T::is_valid_bit_pattern(&number) { Ok(choice.assume_init()) } else { Err(bad_choice::<T>(number, name)) }
 }
 

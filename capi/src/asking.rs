@@ -3,13 +3,13 @@
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
 
-use fracas_kernel::{Area, Draw, Request, SetId};
+use fracas_kernel::{Area, Draw};
 
 use crate::answers::FracasAnswer;
 use crate::arguments::{Buffer, array, value};
 use crate::handles::FracasPicker;
 use crate::kernel::{FracasKernel, State, changing};
-use crate::requests::{FracasRequest, FracasTeams, checked_teams};
+use crate::requests::{FracasRequest, FracasTeams, Unchecked, checked_all, checked_teams};
 use crate::space::FracasPose;
 use crate::status::{FracasStatus, Outcome, Within};
 
@@ -69,19 +69,13 @@ unsafe fn answer_batch(
 ) -> Outcome {
     let State { kernel, hooks, row_actions, scratch } = state;
     out.check_room(requests.len())?;
-    let (frame, mut failure) = (kernel.frame(), None);
-    // The kernel takes each request as it is checked, and refuses the whole batch at one that has no set.
-    let checked = requests.iter().enumerate().map(|(n, request)| {
-        request.checked(&frame).unwrap_or_else(|cause| {
-            failure = Some(cause.within(format_args!("requests[{n}]")));
-            Request::new(0, SetId::from_bits(0))
-        })
-    });
+    let frame = &kernel.frame();
+    let unchecked = requests.iter().map(|request| Unchecked::new(request, frame));
     let answered = hooks.lend(|hooks| match draw {
-        None => kernel.find(checked, hooks, &mut scratch.answers),
-        Some(draw) => kernel.pair(checked, draw, hooks, &mut scratch.answers),
+        None => kernel.find(unchecked, hooks, &mut scratch.answers),
+        Some(draw) => kernel.pair(unchecked, draw, hooks, &mut scratch.answers),
     });
-    answered.map_err(|error| failure.unwrap_or_else(|| error.into()))?;
+    answered.map_err(|error| checked_all(requests, frame).err().unwrap_or_else(|| error.into()))?;
     out.fill(requests.len(), scratch.answers.iter().map(row_actions.translator(kernel)))
 }
 

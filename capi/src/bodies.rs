@@ -10,7 +10,7 @@ use crate::kernel::{FracasKernel, State, changing, reading};
 use crate::space::FracasPose;
 use crate::status::{Failure, FracasStatus, Outcome, Within};
 
-const NO_IMPACT: f32 = -1.0;
+pub(crate) const NO_IMPACT: f32 = -1.0;
 
 /// One character. Start from `fracas_default_body`.
 #[repr(C)]
@@ -52,6 +52,8 @@ pub enum FracasFlaw {
     Impact = 4,
     /// Another body has the same id.
     RepeatedId = 5,
+    /// Its id is `FRACAS_NONE`.
+    NoId = 6,
 }
 
 /// A body that takes no part: no search sees it, and its own requests are refused.
@@ -107,7 +109,7 @@ pub unsafe extern "C" fn fracas_remove(kernel: *mut FracasKernel, id: u32) -> Fr
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fracas_set_pose(kernel: *mut FracasKernel, id: u32, pose: *const FracasPose) -> FracasStatus {
     changing(kernel, |State { kernel, .. }| {
-        let pose = value(pose, "pose")?;
+        let pose = check_id(id).within("id").and(value(pose, "pose"))?;
         Ok(kernel.set_pose(id, pose.position, pose.facing)?)
     })
 }
@@ -232,7 +234,10 @@ pub unsafe extern "C" fn fracas_get_left_out(
     count: *mut usize,
 ) -> FracasStatus {
     reading(kernel, |kernel| {
-        let all = kernel.left_out().map(|(id, flaw)| FracasLeftOut { id, flaw: flaw.into() });
+        let all = kernel.left_out().map(|(id, flaw)| FracasLeftOut {
+            id,
+            flaw: if id == FRACAS_NONE { FracasFlaw::NoId } else { flaw.into() },
+        });
         Buffer::new(left_out, capacity, count, "left_out")?.fill(kernel.left_out().count(), all)
     })
 }
@@ -267,8 +272,7 @@ impl From<Flaw> for FracasFlaw {
     }
 }
 
-#[inline(always)]
-pub(crate) fn check_id(id: u32) -> Outcome {
+fn check_id(id: u32) -> Outcome {
     match id {
         FRACAS_NONE => Err(Failure::new(FracasStatus::BadArgument, "no body may have the id FRACAS_NONE")),
         _ => Ok(()),

@@ -12,6 +12,7 @@ use crate::arguments::{
     Out, SEAL, array, array_up_to, check_seal, choice, each, flag, optional, optional_string, string, value,
 };
 use crate::handles::{self, FracasAction, FracasSet, FracasTag};
+use crate::heap;
 use crate::kernel::{FracasKernel, State, changing};
 use crate::pickers::FracasPickerDef;
 use crate::status::{FracasStatus, Outcome, Within};
@@ -127,11 +128,18 @@ pub unsafe extern "C" fn fracas_add_text(
     size: usize,
 ) -> FracasStatus {
     changing(kernel, |State { kernel, .. }| {
+        heap::once_in_image(warm_up_ron);
         let bytes = array_up_to(MAX_FILE_BYTES, text.cast(), size, "text")?;
         // `sizeof` a literal counts its terminator. UTF-16 has zeros all through, and needs its last.
         let bytes = bytes.strip_suffix(&[0]).filter(|rest| !rest.contains(&0)).unwrap_or(bytes);
         Ok(Source::from_bytes(string(file_name, "file_name")?, bytes)?.add_to(kernel)?)
     })
+}
+
+/// The RON parser allocates two values on first use, and never frees them.
+fn warm_up_ron() {
+    let text = r#"(actions: {"": (roles: [(name: "", offset: (0, 0))])})"#;
+    Source::from_bytes(".ron", text.as_bytes()).and_then(|source| source.scene()).expect("it is a scene");
 }
 
 /// The handle of a dotted name such as "State.Staggered", which it registers if it is new. Holding it also satisfies

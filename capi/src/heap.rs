@@ -6,6 +6,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::{self, NonNull};
 
@@ -20,8 +21,8 @@ type Reserve = rlsf::Tlsf<'static, u32, u16, 26, 16>;
 
 pub(crate) struct Heap {
     source: Source,
-    /// Of the heap itself and then its reserve, which are one block of the source's.
-    layout: Layout,
+    /// Of the heap itself and then its reserve, which are one block of the source's unless they are static.
+    layout: Option<Layout>,
     reserved: Range<usize>,
     // The standard mutex allocates on some systems.
     books: SpinMutex<(Reserve, FracasMemory)>,
@@ -56,6 +57,20 @@ pub(crate) fn current() -> HeapRef {
     CURRENT.get()
 }
 
+/// The first time only, runs `body` with its allocations inside the library's own image, so that what it keeps for good
+/// belongs to no kernel and goes when the library is unloaded.
+pub(crate) fn once_in_image(body: fn()) {
+    #[repr(C)]
+    struct Room(Heap, [u8; 8192]);
+    static mut ROOM: MaybeUninit<Room> = MaybeUninit::uninit();
+    static ONCE: spin::Once = spin::Once::new();
+    // SAFETY: nothing else touches the room, and it lasts as long as any code that could use it.
+    ONCE.call_once(|| unsafe {
+        let room = NonNull::new_unchecked(&raw mut ROOM).cast();
+        enter(Some(Heap::place(room, size_of::<Heap>()..size_of::<Room>(), Source::System, None)), body);
+    });
+}
+
 impl Heap {
     /// A heap and its first block, or nothing if the source has no memory for them.
     pub fn with_block(source: Source, reserved_bytes: usize, block: Layout) -> Option<(NonNull<Self>, NonNull<u8>)> {
@@ -64,19 +79,29 @@ impl Heap {
         let heap = source.allocate(layout)?;
         // SAFETY: the source has just given `layout`, which has room for the heap and then the reserve.
         unsafe {
-            let (bytes, mut reserve) = (heap.add(offset), Reserve::new());
             // Writing makes the system commit the pages now, and not in some later frame.
-            bytes.write_bytes(0, reserved_bytes);
-            reserve.insert_free_block_ptr(NonNull::slice_from_raw_parts(bytes, reserved_bytes));
-            let reserved = bytes.addr().get()..bytes.addr().get() + reserved_bytes;
-            let heap = heap.cast();
-            heap.write(Self { source, layout, reserved, books: SpinMutex::new((reserve, FracasMemory::default())) });
+            heap.add(offset).write_bytes(0, reserved_bytes);
+            let heap = Self::place(heap, offset..offset + reserved_bytes, source, Some(layout));
             let Some(block) = NonNull::new(enter(Some(heap), || Router.alloc(block))) else {
                 source.deallocate(heap.cast(), layout);
                 return None;
             };
             Some((heap, block))
         }
+    }
+
+    /// Puts a heap at the start of some memory, with its reserve in another part of it.
+    unsafe fn place(memory: NonNull<u8>, part: Range<usize>, source: Source, layout: Option<Layout>) -> NonNull<Self> {
+        let mut reserve = Reserve::new();
+        reserve.insert_free_block_ptr(NonNull::slice_from_raw_parts(memory.add(part.start), part.len()));
+        let reserved = memory.addr().get() + part.start..memory.addr().get() + part.end;
+        memory.cast().write(Self {
+            source,
+            layout,
+            reserved,
+            books: SpinMutex::new((reserve, FracasMemory::default())),
+        });
+        memory.cast()
     }
 
     pub fn usage(&self) -> FracasMemory {
@@ -106,7 +131,7 @@ impl Heap {
             usage.bytes -= layout.size();
             usage.bytes
         };
-        if left == 0 {
+        if let Some(own_layout) = own_layout.filter(|_| left == 0) {
             source.deallocate(heap.cast(), own_layout);
         }
     }

@@ -10,6 +10,7 @@
 #![allow(unsafe_op_in_unsafe_fn, clippy::missing_safety_doc, reason = "the contract is stated once, above")]
 
 mod arguments;
+mod columns;
 mod handles;
 mod heap;
 mod jobs;

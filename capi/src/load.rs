@@ -2,11 +2,10 @@
 
 use std::ffi::c_void;
 
-use fracas_kernel::{Body, Kernel, MAX_BODIES, Tag};
+use fracas_kernel::{Kernel, MAX_BODIES, Tag};
 
 use crate::arguments::{Out, check_count, value};
-use crate::bodies::{check_id, impact};
-use crate::handles::FRACAS_NONE;
+use crate::columns::Columns;
 use crate::kernel::{FracasKernel, State, changing};
 use crate::status::{Failure, FracasStatus, Outcome, Within};
 
@@ -63,7 +62,7 @@ pub extern "C" fn fracas_column(data: *const c_void, stride: usize, size: usize)
 
 /// Replaces every body. The host's memory is read during the call, and not after it.
 ///
-/// A body with unusable numbers or a repeated id is left out, which changes no other answer and does not fail the call.
+/// A body with unusable numbers, a repeated id or the id `FRACAS_NONE` is left out, which changes no other answer and does not fail the call.
 /// `left_out` gets how many there are, and may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fracas_load(
@@ -73,20 +72,16 @@ pub unsafe extern "C" fn fracas_load(
 ) -> FracasStatus {
     changing(kernel, |State { kernel, .. }| {
         let (bodies, left_out) = (value(bodies, "bodies")?, Out::optional(left_out, "left_out")?);
-        let table = &Table::new(bodies, kernel).within("bodies")?;
-        left_out.write(kernel.load(
-            bodies.count,
-            #[inline(always)]
-            move |n| table.body(n),
-        )?)
+        bodies.check(kernel).within("bodies")?;
+        let (bodies, count) = (&bodies, bodies.count);
+        left_out.write(match (bodies.positions.holds_doubles(), bodies.tags.size > 0) {
+            (false, false) => kernel.load_from(count, Columns::<f32, false>::new(bodies)),
+            (false, true) => kernel.load_from(count, Columns::<f32, true>::new(bodies)),
+            (true, false) => kernel.load_from(count, Columns::<f64, false>::new(bodies)),
+            (true, true) => kernel.load_from(count, Columns::<f64, true>::new(bodies)),
+        }?)
     })
 }
-
-/// Columns that have been checked.
-struct Table(FracasBodies);
-
-// SAFETY: it is only read, and the host leaves its memory alone during the call.
-unsafe impl Sync for Table {}
 
 /// The sizes that a kind of value can have, and the words for them.
 struct Kind(fn(usize) -> bool, &'static str);
@@ -96,63 +91,40 @@ const NUMBER: Kind = Kind(|size| matches!(size, 0 | 4 | 8), "4 for a float or 8 
 const INTEGER: Kind = Kind(|size| matches!(size, 0 | 1 | 2 | 4), "1, 2 or 4");
 const TAGS: Kind = Kind(|size| size.is_multiple_of(size_of::<Tag>()), "a multiple of 4");
 
-impl Table {
-    unsafe fn new(bodies: FracasBodies, kernel: &Kernel) -> Outcome<Self> {
-        check_count(bodies.count, MAX_BODIES, "count")?;
-        if bodies.count == 0 {
-            return Ok(Self(bodies));
+impl FracasBodies {
+    unsafe fn check(&self, kernel: &Kernel) -> Outcome {
+        check_count(self.count, MAX_BODIES, "count")?;
+        if self.count == 0 {
+            return Ok(());
         }
         for (column, name, kind) in [
-            (bodies.positions, "positions", VECTOR),
-            (bodies.facings, "facings", VECTOR),
-            (bodies.ids, "ids", INTEGER),
-            (bodies.teams, "teams", INTEGER),
-            (bodies.flags, "flags", INTEGER),
-            (bodies.tags, "tags", TAGS),
-            (bodies.busy, "busy", INTEGER),
-            (bodies.targetable, "targetable", INTEGER),
-            (bodies.radii_cm, "radii_cm", NUMBER),
-            (bodies.seconds_to_impact, "seconds_to_impact", NUMBER),
-            (bodies.targets, "targets", INTEGER),
+            (self.positions, "positions", VECTOR),
+            (self.facings, "facings", VECTOR),
+            (self.ids, "ids", INTEGER),
+            (self.teams, "teams", INTEGER),
+            (self.flags, "flags", INTEGER),
+            (self.tags, "tags", TAGS),
+            (self.busy, "busy", INTEGER),
+            (self.targetable, "targetable", INTEGER),
+            (self.radii_cm, "radii_cm", NUMBER),
+            (self.seconds_to_impact, "seconds_to_impact", NUMBER),
+            (self.targets, "targets", INTEGER),
         ] {
-            column.check(kind, bodies.count).within(name)?;
+            column.check(kind, self.count).within(name)?;
         }
-        if bodies.ids.size != 0 {
-            (0..bodies.count)
-                .try_for_each(|n| check_id(bodies.ids.integer(n).unwrap_or(0)).within(format_args!("ids[{n}]")))?;
-        }
-        if bodies.tags.size != 0 {
-            if !(bodies.tags.data.addr() | bodies.tags.stride).is_multiple_of(align_of::<Tag>()) {
+        if self.tags.size != 0 {
+            if !(self.tags.data.addr() | self.tags.stride).is_multiple_of(align_of::<Tag>()) {
                 return Err(Failure::bad("tags", "the data and the stride must be multiples of 4"));
             }
-            for n in 0..bodies.count {
-                let known = bodies.tags.tags(n).iter().try_for_each(|&tag| kernel.tag_name(tag).map(drop));
+            for n in 0..self.count {
+                let known = self.tags.tags(n).iter().try_for_each(|&tag| kernel.tag_name(tag).map(drop));
                 known.within(format_args!("tags[{n}]"))?;
             }
         }
-        Ok(Self(bodies))
-    }
-
-    /// `n` is below the count.
-    #[inline(always)]
-    unsafe fn body<'a>(&self, n: usize) -> Body<'a> {
-        let it = &self.0;
-        let body = Body::new(it.ids.integer(n).unwrap_or(n as u32), it.positions.vector(n), it.facings.vector(n));
-        Body {
-            team: it.teams.integer_unless_none(n),
-            flags: it.flags.integer(n).unwrap_or(0),
-            tags: it.tags.tags(n),
-            busy: it.busy.integer(n).map_or(body.busy, |busy| busy != 0),
-            targetable: it.targetable.integer(n).map_or(body.targetable, |targetable| targetable != 0),
-            radius: it.radii_cm.number(n).unwrap_or(body.radius),
-            seconds_to_impact: it.seconds_to_impact.number(n).and_then(impact),
-            target: it.targets.integer_unless_none(n),
-            ..body
-        }
+        Ok(())
     }
 }
 
-/// The readers take a column that has been checked for their kind, and the index of one of its values.
 impl FracasColumn {
     fn check(&self, Kind(has_size, sizes): Kind, count: usize) -> Outcome {
         let Self { data, stride, size } = *self;
@@ -168,49 +140,5 @@ impl FracasColumn {
         } else {
             Ok(())
         }
-    }
-
-    #[inline(always)]
-    unsafe fn read<T>(&self, n: usize) -> T {
-        self.data.byte_add(n * self.stride).cast::<T>().read_unaligned()
-    }
-
-    #[inline(always)]
-    unsafe fn vector(&self, n: usize) -> [f64; 3] {
-        if self.size <= size_of::<[f32; 4]>() { self.read::<[f32; 3]>(n).map(f64::from) } else { self.read(n) }
-    }
-
-    #[inline(always)]
-    unsafe fn number(&self, n: usize) -> Option<f32> {
-        match self.size {
-            0 => None,
-            4 => Some(self.read(n)),
-            _ => Some(self.read::<f64>(n) as f32),
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn integer(&self, n: usize) -> Option<u32> {
-        match self.size {
-            0 => None,
-            1 => Some(self.read::<u8>(n).into()),
-            2 => Some(self.read::<u16>(n).into()),
-            _ => Some(self.read(n)),
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn integer_unless_none(&self, n: usize) -> Option<u32> {
-        self.integer(n).filter(|&value| value != FRACAS_NONE >> (32 - 8 * self.size))
-    }
-
-    #[inline(always)]
-    unsafe fn tags<'a>(&self, n: usize) -> &'a [Tag] {
-        if self.size == 0 {
-            return &[];
-        }
-        let first = self.data.byte_add(n * self.stride).cast::<Tag>();
-        let all = std::slice::from_raw_parts(first, self.size / size_of::<Tag>());
-        &all[..all.iter().take_while(|tag| tag.to_bits() != 0).count()]
     }
 }

@@ -6,11 +6,11 @@ use std::mem::MaybeUninit;
 use bytemuck::CheckedBitPattern;
 use fracas_format::Syntax;
 use fracas_format::wording::Worded;
-use fracas_kernel::{Draw, Explanation, Kernel, Request};
+use fracas_kernel::{Draw, Explanation, Kernel};
 
-use crate::arguments::{Buffer, array, choice, each, value};
+use crate::arguments::{Buffer, array, choice, value};
 use crate::kernel::{FracasKernel, State, changing};
-use crate::requests::FracasRequest;
+use crate::requests::{FracasRequest, checked_all};
 use crate::status::{FracasStatus, Outcome, Within};
 
 /// How an explanation is written.
@@ -66,7 +66,7 @@ pub unsafe extern "C" fn fracas_explain_pair(
     count: *mut usize,
 ) -> FracasStatus {
     changing(kernel, |State { kernel, hooks, .. }| {
-        let requests = checked(kernel, array(requests, request_count, "requests")?)?;
+        let requests = checked_all(array(requests, request_count, "requests")?, &kernel.frame())?;
         let (style, out) = (choice(style, "style")?, Buffer::new(text, capacity, count, "text")?);
         let explanation = hooks.lend(|hooks| kernel.explain_pair(&requests, place, Draw { seed, tick }, hooks))?;
         out.fill_text(&word(kernel, &explanation, style)?)
@@ -88,7 +88,7 @@ pub unsafe extern "C" fn fracas_capture(
     count: *mut usize,
 ) -> FracasStatus {
     changing(kernel, |State { kernel, hooks, .. }| {
-        let requests = checked(kernel, array(requests, request_count, "requests")?)?;
+        let requests = checked_all(array(requests, request_count, "requests")?, &kernel.frame())?;
         let syntax = match choice(syntax, "syntax")? {
             FracasSyntax::Json => Syntax::Json,
             FracasSyntax::Ron => Syntax::Ron,
@@ -96,10 +96,6 @@ pub unsafe extern "C" fn fracas_capture(
         let out = Buffer::new(text, capacity, count, "text")?;
         out.fill_text(&syntax.write(&hooks.lend(|hooks| kernel.capture(&requests, Draw { seed, tick }, hooks))?))
     })
-}
-
-unsafe fn checked(kernel: &Kernel, requests: &[FracasRequest]) -> Outcome<Vec<Request>> {
-    each(requests, "requests", |request| request.checked(&kernel.frame()))
 }
 
 fn word(kernel: &Kernel, explanation: &Explanation, style: FracasStyle) -> Outcome<String> {

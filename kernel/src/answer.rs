@@ -22,15 +22,27 @@ pub struct Pick {
 }
 
 /// The body id in each role of an action, by the role's place in its list.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cast {
-    /// Zero for an empty role, so that equal casts are equal bits.
+    /// [`Cast::EMPTY`] for an empty role, so that equal casts are equal bits.
     pub(crate) ids: [u32; MAX_ROLES],
     /// One bit for each seated role.
     pub(crate) seated: u8,
 }
 
+impl Default for Cast {
+    #[inline]
+    fn default() -> Self {
+        Self::NOBODY
+    }
+}
+
 impl Cast {
+    /// Every role empty.
+    pub const NOBODY: Self = Self { ids: [Self::EMPTY; MAX_ROLES], seated: 0 };
+    /// What [`to_array`](Self::to_array) has for an empty role.
+    pub const EMPTY: u32 = u32::MAX;
+
     /// A cast from an id, or an `Option` of one, for each role in order.
     #[inline]
     pub fn new<const N: usize>(roles: [impl Into<Option<u32>>; N]) -> Self {
@@ -59,6 +71,12 @@ impl Cast {
     /// Who takes a role, if anyone.
     pub fn get(&self, role: usize) -> Option<u32> {
         (role < MAX_ROLES && self.seated >> role & 1 == 1).then(|| self.ids[role])
+    }
+
+    /// The id in each role, or [`EMPTY`](Self::EMPTY). It suits a game that gives no body that id.
+    #[inline]
+    pub fn to_array(self) -> [u32; MAX_ROLES] {
+        self.ids
     }
 
     /// The seated roles and their ids, in role order.

@@ -51,7 +51,7 @@ mod solve;
 
 pub use answer::{Answer, Cast, Pick, Refusal};
 pub use batch::{Area, Gathered, MAX_REQUESTS};
-pub use bodies::{Body, BodyRef, MAX_BODIES, Tag};
+pub use bodies::{BODIES_PER_BLOCK, Body, BodyRef, BodySource, MAX_BODIES, Tag};
 pub use defs::{
     ActionDef, AnchorMode, CustomPickerDef, MAX_ROLES, PickerDef, ProximityScanDef, RoleDef, RowDef, ScoredDef,
     SoonestImpactDef, TagScoreDef, Teams,
@@ -67,5 +67,5 @@ pub use kernel::Kernel;
 pub use library::{ActionRef, RowRef};
 pub use path::{Path, Step, near_name};
 pub use query::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Slot, Slots, Stage, Standing};
-pub use request::{Draw, Request};
+pub use request::{AsRequest, Draw, Request};
 pub use simd::Backend;

@@ -67,6 +67,39 @@ impl Request {
     }
 }
 
+/// An item of a batch: a [`Request`], a reference to one, or another language's form of one.
+pub trait AsRequest: Copy {
+    /// The request that it stands for.
+    fn request(self) -> Request;
+
+    /// Its asker, if all else about it is sure to be as in `previous`. Such an item is not converted or checked again.
+    fn repeats(self, previous: Self) -> Option<u32>;
+}
+
+impl AsRequest for Request {
+    #[inline(always)]
+    fn request(self) -> Request {
+        self
+    }
+
+    #[inline(always)]
+    fn repeats(self, previous: Self) -> Option<u32> {
+        <&Self>::repeats(&self, &previous)
+    }
+}
+
+impl AsRequest for &Request {
+    #[inline(always)]
+    fn request(self) -> Request {
+        *self
+    }
+
+    #[inline(always)]
+    fn repeats(self, previous: Self) -> Option<u32> {
+        self.has_terms_of(previous).then_some(self.asker)
+    }
+}
+
 /// Keys the weighted draws of one [`Kernel::pair`](crate::Kernel::pair). Equal keys draw alike on every machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Draw {

@@ -25,6 +25,8 @@ namespace Fracas
         public const uint FRACAS_MAX_ROLES = 8;
         /// <summary>
         ///  No body, or no team. No body may have it as its id.
+        ///
+        ///  cbindgen:ignore
         /// </summary>
         public const uint FRACAS_NONE = 4294967295;
         /// <summary>
@@ -337,7 +339,7 @@ namespace Fracas
         /// <summary>
         ///  Replaces every body. The host's memory is read during the call, and not after it.
         ///
-        ///  A body with unusable numbers or a repeated id is left out, which changes no other answer and does not fail the call.
+        ///  A body with unusable numbers, a repeated id or the id `FRACAS_NONE` is left out, which changes no other answer and does not fail the call.
         ///  `left_out` gets how many there are, and may be NULL.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1215,17 +1217,13 @@ namespace Fracas
         /// </summary>
         [MarshalAs(UnmanagedType.U1)] public bool excuse_busy;
         /// <summary>
-        ///  Whether `anchor` is given.
-        /// </summary>
-        [MarshalAs(UnmanagedType.U1)] public bool has_anchor;
-        /// <summary>
         ///  Shows that it came from its default function. Leave it as it is.
         /// </summary>
         public byte seal;
         /// <summary>
-        ///  A fixed place for the formation, in place of the action's anchor mode.
+        ///  A fixed place for the formation, in place of the action's anchor mode, or NULL.
         /// </summary>
-        public FracasPose anchor;
+        public FracasPose* anchor;
     }
 
     /// <summary>
@@ -1379,6 +1377,10 @@ namespace Fracas
         ///  Another body has the same id.
         /// </summary>
         RepeatedId = 5,
+        /// <summary>
+        ///  Its id is `FRACAS_NONE`.
+        /// </summary>
+        NoId = 6,
     }
 
     /// <summary>

@@ -3,7 +3,6 @@
 //! Most requests differ from an earlier one only in their asker, so each keeps just that asker's slot and the number of
 //! its *terms*. Terms are checked once, and a group that shares them needs no per-lane settings.
 
-use std::borrow::Borrow;
 use std::ops::Range;
 
 use crate::bodies::Bodies;
@@ -11,7 +10,7 @@ use crate::error::{At, Cause, Error, amount};
 use crate::hooks::Hooks;
 use crate::index::{Demand, Interest, sample_stride};
 use crate::library::Library;
-use crate::request::Request;
+use crate::request::{AsRequest, Request};
 use crate::simd::MAX_LANES;
 use crate::solve::Job;
 
@@ -38,7 +37,7 @@ impl Intake {
     pub fn read(
         &mut self,
         (library, bodies, hooks): (&Library, &Bodies, &Hooks),
-        requests: impl IntoIterator<Item: Borrow<Request>>,
+        requests: impl IntoIterator<Item: AsRequest>,
     ) -> Result<(), Error> {
         self.terms.clear();
         self.latest.resize(library.sets.len(), 0);
@@ -51,21 +50,22 @@ impl Intake {
             let (slots, terms_of) = (&mut self.slots[room.clone()], &mut self.terms_of[room]);
             // Copies of what the loop reads, so that its stores do not make it load them again.
             let (directory, mut previous) = (bodies.directory(), None);
-            for ((slot, terms_of), request) in slots.iter_mut().zip(terms_of).zip(&mut requests) {
-                let request = *request.borrow();
-                *terms_of = match previous {
-                    Some((terms, place)) if request.has_terms_of(&terms) => place,
-                    _ => {
+            for ((slot, terms_of), item) in slots.iter_mut().zip(terms_of).zip(&mut requests) {
+                let asker;
+                (asker, *terms_of) = match previous.and_then(|(known, place)| Some((item.repeats(known)?, place))) {
+                    Some(repeat) => repeat,
+                    None => {
+                        let request = item.request();
                         let hint = self.latest.get(request.set.0 as usize).map_or(usize::MAX, |&hint| hint as usize);
                         let place = match self.terms.get(hint) {
                             Some(terms) if request.has_terms_of(terms) => hint as i32,
                             _ => add_terms(&mut self.terms, &mut self.latest, library, hooks, request, len)?,
                         };
-                        previous = Some((request, place));
-                        place
+                        previous = Some((item, place));
+                        (request.asker, place)
                     }
                 };
-                *slot = directory.slot(request.asker).ok_or_else(|| unknown_asker(request.asker, len))? as i32;
+                *slot = directory.slot(asker).ok_or_else(|| unknown_asker(asker, len))? as i32;
                 len += 1;
             }
             if len < end {

@@ -6,16 +6,13 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use super::flags::FlagTags;
-use super::{Bodies, Body, MAX_BODIES, Tags, state};
+use super::{BODIES_PER_BLOCK as BLOCK, Bodies, Body, BodySource, MAX_BODIES, OneByOne, Tags, state};
 use crate::error::{Cause, Error, Flaw, is_amount};
 use crate::executor::Crew;
 use crate::frame::{Frame, Pose};
 use crate::simd::{Lanes, MAX_LANES, Portable, Record, vectorized};
 
 const BODIES_PER_TASK: usize = 32 * BLOCK;
-/// Small enough to stay in the first-level cache. A vectorised loop that may panic leaves at least one turn to scalar
-/// code, and with one more than a round number it leaves no others.
-const BLOCK: usize = 257;
 
 /// What every body is converted with.
 #[derive(Clone, Copy)]
@@ -60,7 +57,7 @@ impl Bodies {
         s: S,
         crew: Crew,
         count: usize,
-        source: impl Fn(usize) -> Body<'a> + Copy + Sync,
+        source: impl BodySource<'a>,
     ) -> Result<usize, Error> {
         check_count(count)?;
         let new_ids = AtomicBool::new(count != self.len() || self.slots_are_partial);
@@ -95,7 +92,7 @@ impl Bodies {
             self.slots.insert(body.id, slot);
         }
         let (converter, mut rest) = self.columns_from(slot);
-        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, |_| body));
+        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, OneByOne(|_| body)));
         Ok(slot)
     }
 
@@ -146,23 +143,19 @@ impl Run<'_> {
 impl Converter<'_> {
     /// Returns whether any id differs from the one that was in its slot, and how many bodies are left out.
     #[inline(always)]
-    fn load<'a, S: Lanes, const N: usize>(
-        self,
-        s: S,
-        mut run: Run,
-        source: impl Fn(usize) -> Body<'a> + Copy,
-    ) -> (bool, usize) {
+    fn load<'a, S: Lanes, const N: usize>(self, s: S, mut run: Run, source: impl BodySource<'a>) -> (bool, usize) {
         vectorized!(s, {
-            let mut staging = Staging::<N>::new();
+            let (mut staging, mut fetched) = (Staging::<N>::new(), source.block());
             let (mut changed_bits, mut left_out) = (0, 0);
             while let Some(mut block) = run.split_off(N.min(BLOCK)) {
                 let count = block.ids.len();
                 if block.more_words > 0 {
                     block.more_tags.fill(0);
                 }
-                let (into, from) = (&mut staging, &mut (&mut block, self.tags, source));
+                source.fetch(block.first_slot..block.first_slot + count, &mut fetched);
+                let (into, from) = (&mut staging, &mut (&mut block, self.tags, source, &fetched));
                 // A function of just two references, so the compiler knows that neither overlaps the host's memory.
-                vectorized!(s, { into.read(from.0, from.1, from.2) });
+                vectorized!(s, { into.read(from.0, from.1, from.2, from.3) });
                 self.flag_tags.grant(&staging.flags[..count], self.tags, &mut staging.tags, block.more_tags);
                 left_out += staging.write(self.frame, block.first_slot, block.places, block.traits);
                 for (held, &id) in block.ids.iter_mut().zip(&staging.ids) {
@@ -186,10 +179,10 @@ impl<const N: usize> Staging<N> {
     }
 
     #[inline(always)]
-    fn read<'a>(&mut self, block: &mut Run, registry: &Tags, source: impl Fn(usize) -> Body<'a> + Copy) {
+    fn read<'a, B: BodySource<'a>>(&mut self, block: &mut Run, registry: &Tags, source: B, fetched: &B::Block) {
         let (first_slot, more_words, more_tags) = (block.first_slot, block.more_words, &mut *block.more_tags);
-        for n in 0..block.ids.len().min(N) {
-            let body = source(first_slot + n);
+        for n in 0..block.ids.len().min(N.min(BLOCK)) {
+            let body = source.body(fetched, first_slot, n);
             let (radius_is_good, impact_is_good) =
                 (is_amount(body.radius), is_amount(body.seconds_to_impact.unwrap_or(0.0)));
             self.ids[n] = body.id;

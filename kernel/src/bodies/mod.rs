@@ -7,6 +7,7 @@ mod body;
 mod flags;
 mod load;
 mod slots;
+mod source;
 pub(crate) mod state;
 mod tags;
 
@@ -15,6 +16,8 @@ use foldhash::HashMap;
 pub use body::{Body, BodyRef};
 use flags::FlagTags;
 use slots::Slots;
+pub(crate) use source::OneByOne;
+pub use source::{BODIES_PER_BLOCK, BodySource};
 pub use tags::Tag;
 pub(crate) use tags::Tags;
 

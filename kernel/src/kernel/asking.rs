@@ -1,7 +1,5 @@
 //! Answering requests.
 
-use std::borrow::Borrow;
-
 use super::Kernel;
 use crate::answer::{Answer, Cast, Pick};
 use crate::batch::{self, Area, Claims, Gathered};
@@ -13,7 +11,7 @@ use crate::handle::{ActionId, PickerId, RowId};
 use crate::hooks::Hooks;
 use crate::index::Demand;
 use crate::query::{self, Explanation, Inquiry, Slots};
-use crate::request::{Draw, Request};
+use crate::request::{AsRequest, Draw, Request};
 use crate::scene::{self, Scene};
 use crate::simd::{Portable, on_backend};
 use crate::solve::Context;
@@ -31,7 +29,7 @@ impl Kernel {
     /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed.
     pub fn find(
         &mut self,
-        requests: impl IntoIterator<Item: Borrow<Request>>,
+        requests: impl IntoIterator<Item: AsRequest>,
         hooks: Hooks,
         answers: &mut Vec<Answer>,
     ) -> Result<(), Error> {
@@ -43,7 +41,7 @@ impl Kernel {
     /// Claims end with the call: mark each cast [busy](Self::set_busy) for as long as its action lasts.
     pub fn pair(
         &mut self,
-        requests: impl IntoIterator<Item: Borrow<Request>>,
+        requests: impl IntoIterator<Item: AsRequest>,
         draw: Draw,
         hooks: Hooks,
         answers: &mut Vec<Answer>,
@@ -163,11 +161,7 @@ impl Kernel {
     }
 
     /// Checks a batch and keeps it. Only this much is compiled again for each type of iterator.
-    pub(crate) fn take_in(
-        &mut self,
-        requests: impl IntoIterator<Item: Borrow<Request>>,
-        hooks: &Hooks,
-    ) -> Result<(), Error> {
+    pub(crate) fn take_in(&mut self, requests: impl IntoIterator<Item: AsRequest>, hooks: &Hooks) -> Result<(), Error> {
         self.intake.read((&self.library, &self.bodies, hooks), requests)
     }
 

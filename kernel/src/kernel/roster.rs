@@ -1,7 +1,7 @@
 //! Adding, changing and removing bodies.
 
 use super::{BODIES_PER_THREAD, Kernel};
-use crate::bodies::{Bodies, Body, BodyRef, Tag, state};
+use crate::bodies::{Bodies, Body, BodyRef, BodySource, OneByOne, Tag, state};
 use crate::error::{At, Cause, Error, Flaw, amount};
 use crate::executor::Crew;
 use crate::simd::{Portable, on_backend};
@@ -32,9 +32,14 @@ impl Kernel {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn load<'a>(&mut self, count: usize, body: impl Fn(usize) -> Body<'a> + Copy + Sync) -> Result<usize, Error> {
+        self.load_from(count, OneByOne(body))
+    }
+
+    /// [`load`](Self::load) from a source that fetches a block of bodies at a time.
+    pub fn load_from<'a>(&mut self, count: usize, source: impl BodySource<'a>) -> Result<usize, Error> {
         self.index.invalidate();
         let crew = Crew::for_items(&*self.executor, count, BODIES_PER_THREAD);
-        on_backend!(&mut self.batches, |s, _| self.bodies.load(s, crew, count, body))
+        on_backend!(&mut self.batches, |s, _| self.bodies.load(s, crew, count, source))
     }
 
     /// Adds a body, or replaces the one with its id. A flawed one is kept but left out, and reported as an error.

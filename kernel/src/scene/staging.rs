@@ -6,7 +6,7 @@ use super::replay::Replay;
 use super::{CharacterDef, RequestDef, SCENE_VERSION, Scene};
 use crate::answer::Answer;
 use crate::batch::check_terms;
-use crate::bodies::Body;
+use crate::bodies::{Body, OneByOne};
 use crate::defs::PickerDef;
 use crate::error::{At, Cause, Error, Flaw, amount, finite};
 use crate::executor::Crew;
@@ -130,12 +130,17 @@ fn add_characters(kernel: &mut Kernel, characters: &[CharacterDef]) -> Result<()
     }
 
     // A scene must not start threads before its owner has had the chance to choose them.
-    kernel.bodies.load(Portable, Crew::ALONE, characters.len(), |n| {
-        let (it, (facing, own_tags)) = (&characters[n], bodies[n].clone());
-        let CharacterDef { radius, team, targetable, busy, seconds_to_impact, target, .. } = *it;
-        let body = Body::new(it.id, it.position, facing);
-        Body { radius, team, tags: &tags[own_tags], targetable, busy, seconds_to_impact, target, ..body }
-    })?;
+    kernel.bodies.load(
+        Portable,
+        Crew::ALONE,
+        characters.len(),
+        OneByOne(|n: usize| {
+            let (it, (facing, own_tags)) = (&characters[n], bodies[n].clone());
+            let CharacterDef { radius, team, targetable, busy, seconds_to_impact, target, .. } = *it;
+            let body = Body::new(it.id, it.position, facing);
+            Body { radius, team, tags: &tags[own_tags], targetable, busy, seconds_to_impact, target, ..body }
+        }),
+    )?;
     for (slot, flaw) in characters.iter().enumerate().filter_map(|(slot, it)| Some((slot, it.left_out?))) {
         kernel.bodies.leave_out(slot, flaw);
     }

@@ -227,7 +227,7 @@ impl<S: Lanes> Picks<S> {
             let mut seated = 0;
             for (role, slots) in self.cast[..plan.most_roles].iter().enumerate() {
                 let id = ids.get(slots.lanes()[lane] as usize);
-                cast.ids[role] = id.copied().unwrap_or(0);
+                cast.ids[role] = id.copied().unwrap_or(Cast::EMPTY);
                 seated |= u8::from(id.is_some()) << role;
             }
             cast.seated = seated;

@@ -25,6 +25,8 @@ pub struct Measurement {
     pub contender: String,
     /// The median over the rounds of a turn's mean.
     pub ns_per_character: f64,
+    /// The median over the rounds of its time over the first contender's, which drift affects least.
+    pub times_first: f64,
     /// Percentiles of single runs.
     pub p50_us: f64,
     pub p99_us: f64,
@@ -83,10 +85,15 @@ pub fn measure(
         }
     }
     entrants.sort_by_key(|entrant| entrant.threads);
+    let first = entrants.first().map(|entrant| entrant.turns.clone()).unwrap_or_default();
     let measurement = |mut entrant: Entrant| Measurement {
         workload: workload.name(),
         characters,
         threads: entrant.threads,
+        times_first: percentile(
+            &mut entrant.turns.iter().zip(&first).map(|(own, first)| own / first).collect::<Vec<_>>(),
+            50,
+        ),
         ns_per_character: percentile(&mut entrant.turns, 50) * 1e9 / characters as f64,
         p50_us: percentile(&mut entrant.runs, 50) * 1e6,
         p99_us: percentile(&mut entrant.runs, 99) * 1e6,

@@ -70,7 +70,7 @@ pub fn write_hosts_line(out: &mut impl Write, line: &[Measurement]) -> Result<()
     let rust = &line[0];
     write!(out, "| {:16} | {:10} | {:6.1} |", rust.workload, rust.characters, rust.ns_per_character)?;
     for host in &line[1..] {
-        write!(out, " {:6.1} ({:.2}) |", host.ns_per_character, host.ns_per_character / rust.ns_per_character)?;
+        write!(out, " {:6.1} ({:.2}) |", host.ns_per_character, host.times_first)?;
     }
     writeln!(out)
 }

@@ -1,0 +1,118 @@
+using System;
+using System.Collections.Generic;
+using System.Runtime.InteropServices;
+using static Fracas.Native;
+
+// Safe ways to make and read the generated structs. Their fields are all declared in Native.g.cs.
+namespace Fracas
+{
+    public partial struct FracasFrame
+    {
+        public static FracasFrame Unity => fracas_frame_unity();
+        public static FracasFrame Godot => fracas_frame_godot();
+        public static FracasFrame Unreal => fracas_frame_unreal();
+    }
+
+    public partial struct FracasPoint
+    {
+        public FracasPoint(double x, double y, double z) => (this.x, this.y, this.z) = (x, y, z);
+    }
+
+    public partial struct FracasVector
+    {
+        public FracasVector(float x, float y, float z) => (this.x, this.y, this.z) = (x, y, z);
+    }
+
+    public partial struct FracasPose
+    {
+        public FracasPose(FracasPoint position, FracasVector facing) => (this.position, this.facing) = (position, facing);
+    }
+
+    public partial struct FracasBody
+    {
+        /// <summary>A free, targetable body with no team or tags.</summary>
+        public FracasBody(uint id, FracasPose pose)
+        {
+            this = fracas_default_body(id);
+            this.pose = pose;
+        }
+    }
+
+    public unsafe partial struct FracasRequest
+    {
+        static readonly FracasRequest usual = fracas_default_request(0, default);
+
+        /// <summary>A request with default settings.</summary>
+        public FracasRequest(uint asker, FracasSet set)
+        {
+            this = usual;
+            (this.asker, this.set) = (asker, set);
+        }
+
+        /// <summary>Gives it a fixed place for the formation, or with null takes that away.</summary>
+        public void SetAnchor(Anchor spot) => anchor = spot == null ? null : spot.Address;
+    }
+
+    /// <summary>A fixed spot that requests can point to. Keep it for as long as they do, and then dispose of it.</summary>
+    public sealed unsafe class Anchor : IDisposable
+    {
+        // Used again but never freed, so that a request which outlives its anchor still points at a pose.
+        static readonly Stack<IntPtr> spare = new Stack<IntPtr>();
+        FracasPose* address;
+
+        public Anchor(FracasPose pose)
+        {
+            lock (spare) address = (FracasPose*)(spare.Count > 0 ? spare.Pop() : Marshal.AllocHGlobal(sizeof(FracasPose)));
+            Pose = pose;
+        }
+
+        /// <summary>Setting it moves the spot for every request that points to it.</summary>
+        public FracasPose Pose { get => *Address; set => *Address = value; }
+
+        internal FracasPose* Address => address != null ? address : throw new ObjectDisposedException(nameof(Anchor));
+
+        public void Dispose()
+        {
+            if (address == null) return;
+            Pose = default; // It has no facing, so a request that still points here fails.
+            lock (spare) spare.Push((IntPtr)address);
+            address = null;
+        }
+    }
+
+    public unsafe partial struct FracasCast
+    {
+        /// <summary>A cast with these ids in its first roles.</summary>
+        public FracasCast(ReadOnlySpan<uint> members)
+        {
+            this = default;
+            for (int role = 0; role < Math.Max(Kernel.MaxRoles, members.Length); role++) this[role] = role < members.Length ? members[role] : Kernel.None;
+        }
+
+        /// <summary>The id in a role, or <see cref="Kernel.None"/>.</summary>
+        public uint this[int role] { readonly get => ids[Checked(role)]; set => ids[Checked(role)] = value; }
+
+        static int Checked(int role) => (uint)role < Kernel.MaxRoles ? role : throw new ArgumentOutOfRangeException(nameof(role));
+    }
+
+    public partial struct FracasAnswer
+    {
+        public readonly bool Fits => refusal == FracasRefusal.None;
+    }
+
+    public static unsafe class Refusals
+    {
+        /// <summary>Its name in files and in the commands' output, such as too_far.</summary>
+        public static string Name(this FracasRefusal refusal) => Marshal.PtrToStringUTF8((IntPtr)fracas_refusal_name(refusal));
+    }
+
+    // As a key in a dictionary of animations, a struct without this would be boxed at every look-up.
+    public partial struct FracasAction : IEquatable<FracasAction>
+    {
+        public readonly bool Equals(FracasAction other) => id == other.id;
+        public override readonly bool Equals(object other) => other is FracasAction action && Equals(action);
+        public override readonly int GetHashCode() => (int)id;
+        public static bool operator ==(FracasAction a, FracasAction b) => a.Equals(b);
+        public static bool operator !=(FracasAction a, FracasAction b) => !a.Equals(b);
+    }
+}
