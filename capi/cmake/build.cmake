@@ -22,7 +22,7 @@ elseif(APPLE)
 elseif(ANDROID)
     set(FRACAS_SYSTEM_LIBRARIES dl log unwind m)
 else()
-    set(FRACAS_SYSTEM_LIBRARIES pthread dl m)
+    set(FRACAS_SYSTEM_LIBRARIES util rt pthread m dl)
 endif()
 
 # Always optimised, whatever the game's own configuration: unoptimised, the kernel is too slow to play with.

@@ -129,7 +129,9 @@ impl FracasColumn {
     fn check(&self, Kind(has_size, sizes): Kind, count: usize) -> Outcome {
         let Self { data, stride, size } = *self;
         let span = stride.checked_mul(count).filter(|&span| span <= isize::MAX as usize);
-        if !has_size(size) || (size == 0 && !data.is_null()) {
+        if !has_size(size) && size == 0 && data.is_null() {
+            Err(Failure::new(FracasStatus::BadArgument, "this column is required"))
+        } else if !has_size(size) || (size == 0 && !data.is_null()) {
             Err(Failure::bad("size", format_args!("it is {size}, and must be {sizes}")))
         } else if size != 0 && data.is_null() {
             Err(Failure::bad("data", "the pointer is null"))

@@ -49,7 +49,7 @@ namespace Fracas
         internal int Count => size == 0 ? 0 : bytes.Length / stride;
 
         /// <summary>For the <c>fixed</c> statement.</summary>
-        public ref readonly byte GetPinnableReference() => ref bytes.GetPinnableReference();
+        public ref readonly byte GetPinnableReference() => ref MemoryMarshal.GetReference(bytes);
 
         internal FracasColumn At(byte* pinned, int count, string name)
         {

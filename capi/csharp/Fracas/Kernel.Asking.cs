@@ -8,7 +8,7 @@ namespace Fracas
         /// <summary>Gives each request its top-ranked row, as if it were the only one.</summary>
         public void Find(ReadOnlySpan<FracasRequest> requests, Span<FracasAnswer> answers)
         {
-            fixed (FracasRequest* asked = requests)
+            fixed (FracasRequest* asked = &First(requests))
             fixed (FracasAnswer* first = answers)
                 Check(fracas_find(Handle, asked, (nuint)requests.Length, first, (nuint)answers.Length));
         }
@@ -16,7 +16,7 @@ namespace Fracas
         /// <summary>Serves the requests in order, so that nobody is cast twice. Mark each cast busy afterwards.</summary>
         public void Pair(ReadOnlySpan<FracasRequest> requests, ulong seed, ulong tick, Span<FracasAnswer> answers)
         {
-            fixed (FracasRequest* asked = requests)
+            fixed (FracasRequest* asked = &First(requests))
             fixed (FracasAnswer* first = answers)
                 Check(fracas_pair(Handle, asked, (nuint)requests.Length, seed, tick, first, (nuint)answers.Length));
         }
@@ -41,7 +41,7 @@ namespace Fracas
         {
             if (ends.Length < areas.Length) throw new ArgumentException("It needs a place for each area.", nameof(ends));
             nuint count;
-            fixed (FracasArea* asked = areas)
+            fixed (FracasArea* asked = &First(areas))
             fixed (uint* firstEnd = ends, first = ids)
                 return Counted(fracas_gather(Handle, asked, (nuint)areas.Length, firstEnd, first, (nuint)ids.Length, &count), &count);
         }

@@ -37,7 +37,7 @@ namespace Fracas
 
         public void Insert(FracasBody body, ReadOnlySpan<FracasTag> tags = default)
         {
-            fixed (FracasTag* first = tags) Check(fracas_insert(Handle, &body, first, (nuint)tags.Length));
+            fixed (FracasTag* first = &First(tags)) Check(fracas_insert(Handle, &body, first, (nuint)tags.Length));
         }
 
         public void Remove(uint id) => Check(fracas_remove(Handle, id));
@@ -51,12 +51,12 @@ namespace Fracas
 
         public void SetTags(uint id, ReadOnlySpan<FracasTag> tags)
         {
-            fixed (FracasTag* first = tags) Check(fracas_set_tags(Handle, id, first, (nuint)tags.Length));
+            fixed (FracasTag* first = &First(tags)) Check(fracas_set_tags(Handle, id, first, (nuint)tags.Length));
         }
 
         public void SetNeverEnemies(uint id, ReadOnlySpan<uint> others)
         {
-            fixed (uint* first = others) Check(fracas_set_never_enemies(Handle, id, first, (nuint)others.Length));
+            fixed (uint* first = &First(others)) Check(fracas_set_never_enemies(Handle, id, first, (nuint)others.Length));
         }
 
         public FracasBody GetBody(uint id)

@@ -10,7 +10,7 @@ namespace Fracas
         public void AddText(string fileName, ReadOnlySpan<byte> text)
         {
             using var temp = new Temporaries();
-            fixed (byte* bytes = text) Check(fracas_add_text(Handle, temp.String(fileName), bytes, (nuint)text.Length));
+            fixed (byte* bytes = &First(text)) Check(fracas_add_text(Handle, temp.String(fileName), bytes, (nuint)text.Length));
         }
 
         public void AddText(string fileName, string text) => AddText(fileName, Encoding.UTF8.GetBytes(text));
@@ -58,7 +58,7 @@ namespace Fracas
         public FracasSet JoinSets(ReadOnlySpan<FracasSet> sets)
         {
             FracasSet joined;
-            fixed (FracasSet* first = sets) Check(fracas_join_sets(Handle, first, (nuint)sets.Length, &joined));
+            fixed (FracasSet* first = &First(sets)) Check(fracas_join_sets(Handle, first, (nuint)sets.Length, &joined));
             return joined;
         }
 

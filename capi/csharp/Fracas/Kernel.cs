@@ -87,6 +87,9 @@ namespace Fracas
             return checked((int)*count);
         }
 
+        // Mono 6 fails to bind a read-only span's own way of being pinned, and its indexer.
+        static ref T First<T>(ReadOnlySpan<T> span) => ref MemoryMarshal.GetReference(span);
+
         delegate FracasStatus TextCall(byte* text, nuint capacity, nuint* count);
 
         string Text(TextCall call)

@@ -85,8 +85,8 @@ namespace Fracas
         /// <summary>A cast with these ids in its first roles.</summary>
         public FracasCast(ReadOnlySpan<uint> members)
         {
-            this = default;
-            for (int role = 0; role < Math.Max(Kernel.MaxRoles, members.Length); role++) this[role] = role < members.Length ? members[role] : Kernel.None;
+            this = fracas_default_cast();
+            fixed (uint* first = ids) members.CopyTo(new Span<uint>(first, Kernel.MaxRoles));
         }
 
         /// <summary>The id in a role, or <see cref="Kernel.None"/>.</summary>
