@@ -46,7 +46,8 @@ set(sealing)
 set(archive)
 if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     # A Rust archive also exports the whole standard library, which could clash with another's or stand in for the
-    # host's maths functions. So link it into one object, and hide all but the API.
+    # host's maths functions. So link it into one object, and hide all but the API. Stripping also drops references
+    # that nothing uses, some to functions that an older C library lacks.
     set(sealed "${CMAKE_CURRENT_BINARY_DIR}/fracas_c.o")
     set(archive "${CMAKE_CURRENT_BINARY_DIR}/${FRACAS_STATIC_FILE}")
     file(STRINGS "${CMAKE_CURRENT_SOURCE_DIR}/include/fracas.h" api REGEX "^[A-Za-z].*[ *]fracas_[a-z_]+\\(")
@@ -57,7 +58,7 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
     set(sealing
         COMMAND "${CMAKE_LINKER}" --relocatable --gc-sections --force-group-allocation ${api}
             "${built}/${FRACAS_STATIC_FILE}" -o "${sealed}"
-        COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=fracas_* --strip-debug
+        COMMAND "${CMAKE_OBJCOPY}" --wildcard --keep-global-symbol=fracas_* --strip-unneeded
             --remove-section=.llvmbc --remove-section=.llvmcmd "${sealed}"
         COMMAND "${CMAKE_AR}" rcsD "${archive}" "${sealed}")
 endif()

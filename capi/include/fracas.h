@@ -11,7 +11,8 @@
 // Units      Positions and directions are in the host's axes and units. Every other length is in centimetres and ends
 //            in _cm, so one set of definitions serves every engine. Angles are in degrees.
 // Threads    Fracas starts none. Kernels share nothing. Calls that take a const kernel may overlap one another; any
-//            other overlap on one kernel gives FRACAS_STATUS_IN_USE. A call needs up to 64 KB of stack.
+//            other overlap on one kernel gives FRACAS_STATUS_IN_USE. A call needs up to 128 KB of stack,
+//            and whatever its callbacks need.
 // Callbacks  They must return normally, with no exception or longjmp, and cannot call into their own kernel. Rules,
 //            scorers and walls must be pure: they may be asked the same thing many times, in any order.
 //
@@ -28,10 +29,14 @@
 #define FRACAS_NONE UINT32_MAX
 
 /// A FracasColumn for one field of an array of structs, such as FRACAS_FIELD(soldiers, feet). Give a vector's data().
-#define FRACAS_FIELD(array, field) fracas_column(&(array)[0].field, sizeof((array)[0]), sizeof((array)[0].field))
+#define FRACAS_FIELD(array, field) \
+    fracas_column(FRACAS_IS_NULL(array) ? NULL : &(array)[0].field, sizeof((array)[0]), sizeof((array)[0].field))
 
 /// A FracasColumn for a plain array of values.
-#define FRACAS_ARRAY(array) fracas_column(&(array)[0], sizeof((array)[0]), sizeof((array)[0]))
+#define FRACAS_ARRAY(array) fracas_column((array), sizeof((array)[0]), sizeof((array)[0]))
+
+/// An empty vector's data may be null. As a function, the test draws no warning for an array, which never is.
+static inline bool FRACAS_IS_NULL(const void *pointer) { return !pointer; }
 
 /// Goes up whenever a struct or a function changes so that programs must be compiled again.
 #define FRACAS_ABI_VERSION 1
@@ -304,7 +309,7 @@ typedef struct FracasFrame {
     FracasAxis up;
 } FracasFrame;
 
-/// A share of the kernel's work. Any thread may call it, and it needs 64 KB of stack.
+/// A share of the kernel's work. Any thread may call it, and it needs 128 KB of stack.
 typedef void (*FracasTask)(void *data);
 
 /// The host's job system. Left zero, all work stays on the calling thread. Answers never depend on it.
@@ -538,7 +543,8 @@ typedef struct FracasColumn {
 /// Where the host keeps its bodies. Start from zero; a column that is not given takes its default.
 ///
 /// A *vector* is three floats or three doubles, and may be padded to four. A *number* is a float or a double. An
-/// *integer* has 1, 2 or 4 bytes, so a bool or an enum will do.
+/// *integer* has 1, 2 or 4 bytes, so a bool or an enum will do. Only a value's size is known here, so one of
+/// another type but the same size, such as an int for a number, is misread.
 typedef struct FracasBodies {
     /// Up to 4,000,000.
     size_t count;
@@ -562,7 +568,8 @@ typedef struct FracasBodies {
     struct FracasColumn radii_cm;
     /// Numbers: the time until each one's blow lands. Negative, the default, or infinite where none is on its way.
     struct FracasColumn seconds_to_impact;
-    /// Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody.
+    /// Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody, so make
+    /// them wider than any id needs.
     struct FracasColumn targets;
 } FracasBodies;
 
@@ -735,8 +742,9 @@ FracasStatus fracas_get_backend(const struct FracasKernel *kernel, FracasBackend
 
 /// A `reserved_bytes` for up to this many bodies, and requests in one batch, with ordinary content.
 ///
-/// Thousands of rows or tags, or a pile of bodies on one spot, can need more; `fracas_get_memory` tells.
-size_t fracas_bytes_to_reserve(size_t bodies, size_t requests);
+/// Thousands of rows or tags, a pile of bodies on one spot, or a large capture can need more; `fracas_get_memory` tells.
+size_t fracas_bytes_to_reserve(size_t bodies,
+                               size_t requests);
 
 /// Reports a kernel's memory.
 FracasStatus fracas_get_memory(const struct FracasKernel *kernel, struct FracasMemory *memory);
@@ -750,7 +758,7 @@ struct FracasFrame fracas_frame_unity(void);
 /// Metres; -Z forward, +X right, +Y up.
 struct FracasFrame fracas_frame_godot(void);
 
-/// Registers the actions and sets of a scene file's text, all or none, and ignores the rest of it.
+/// Registers the actions and sets of a scene file's text, all or none. The rest must be well formed, and is ignored.
 ///
 /// `text` holds `size` bytes of JSON or RON, in UTF-8 or in UTF-16 with a byte-order mark, and at most 256 MiB.
 /// `file_name` is never opened: it appears in messages, and its extension tells the syntax.
@@ -787,6 +795,8 @@ FracasStatus fracas_add_set(struct FracasKernel *kernel,
                             struct FracasSet *set);
 
 /// The rows of several sets, in order, as one. Asking again gives the same handle and allocates nothing.
+///
+/// A solo set, or one from `fracas_with_picker`, cannot be joined: join first, and add the picker after.
 FracasStatus fracas_join_sets(struct FracasKernel *kernel,
                               const struct FracasSet *sets,
                               size_t count,
@@ -916,6 +926,7 @@ FracasStatus fracas_set_radius(struct FracasKernel *kernel, uint32_t id, float r
 FracasStatus fracas_set_never_enemies(struct FracasKernel *kernel, uint32_t id, const uint32_t *others, size_t count);
 
 /// Reads a body back as it is stored: its position to 1/64 cm, and its facing flattened onto the ground.
+/// Its tags are no part of that, so inserting the result again would drop them.
 FracasStatus fracas_get_body(const struct FracasKernel *kernel, uint32_t id, struct FracasBody *body);
 
 /// Whether a body holds a tag, or one below it.
@@ -952,6 +963,8 @@ struct FracasCast fracas_default_cast(void);
 
 /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed, so it
 /// suits prompts and AI. `answers` gets one for each request, in order.
+///
+/// Every asker must be in the kernel: one that is not fails the whole batch, so drop the requests of the despawned.
 FracasStatus fracas_find(struct FracasKernel *kernel,
                          const struct FracasRequest *requests,
                          size_t request_count,

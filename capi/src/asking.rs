@@ -27,6 +27,8 @@ pub struct FracasArea {
 
 /// Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed, so it
 /// suits prompts and AI. `answers` gets one for each request, in order.
+///
+/// Every asker must be in the kernel: one that is not fails the whole batch, so drop the requests of the despawned.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fracas_find(
     kernel: *mut FracasKernel,

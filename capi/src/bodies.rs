@@ -181,6 +181,7 @@ pub unsafe extern "C" fn fracas_set_never_enemies(
 }
 
 /// Reads a body back as it is stored: its position to 1/64 cm, and its facing flattened onto the ground.
+/// Its tags are no part of that, so inserting the result again would drop them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fracas_get_body(kernel: *const FracasKernel, id: u32, body: *mut FracasBody) -> FracasStatus {
     reading(kernel, |kernel| {

@@ -116,7 +116,7 @@ pub struct FracasRowDef {
     pub seal: u8,
 }
 
-/// Registers the actions and sets of a scene file's text, all or none, and ignores the rest of it.
+/// Registers the actions and sets of a scene file's text, all or none. The rest must be well formed, and is ignored.
 ///
 /// `text` holds `size` bytes of JSON or RON, in UTF-8 or in UTF-16 with a byte-order mark, and at most 256 MiB.
 /// `file_name` is never opened: it appears in messages, and its extension tells the syntax.
@@ -130,8 +130,6 @@ pub unsafe extern "C" fn fracas_add_text(
     changing(kernel, |State { kernel, .. }| {
         heap::once_in_image(warm_up_ron);
         let bytes = array_up_to(MAX_FILE_BYTES, text.cast(), size, "text")?;
-        // `sizeof` a literal counts its terminator. UTF-16 has zeros all through, and needs its last.
-        let bytes = bytes.strip_suffix(&[0]).filter(|rest| !rest.contains(&0)).unwrap_or(bytes);
         Ok(Source::from_bytes(string(file_name, "file_name")?, bytes)?.add_to(kernel)?)
     })
 }
@@ -242,6 +240,8 @@ pub unsafe extern "C" fn fracas_add_set(
 }
 
 /// The rows of several sets, in order, as one. Asking again gives the same handle and allocates nothing.
+///
+/// A solo set, or one from `fracas_with_picker`, cannot be joined: join first, and add the picker after.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn fracas_join_sets(
     kernel: *mut FracasKernel,

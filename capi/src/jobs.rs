@@ -13,7 +13,7 @@ use crate::status::{Failure, Outcome};
 /// More bands than this only cost memory.
 const MOST_THREADS: u32 = 1024;
 
-/// A share of the kernel's work. Any thread may call it, and it needs 64 KB of stack.
+/// A share of the kernel's work. Any thread may call it, and it needs 128 KB of stack.
 pub type FracasTask = Option<unsafe extern "C" fn(data: *mut c_void)>;
 
 /// The host's job system. Left zero, all work stays on the calling thread. Answers never depend on it.

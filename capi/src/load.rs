@@ -24,7 +24,8 @@ pub struct FracasColumn {
 /// Where the host keeps its bodies. Start from zero; a column that is not given takes its default.
 ///
 /// A *vector* is three floats or three doubles, and may be padded to four. A *number* is a float or a double. An
-/// *integer* has 1, 2 or 4 bytes, so a bool or an enum will do.
+/// *integer* has 1, 2 or 4 bytes, so a bool or an enum will do. Only a value's size is known here, so one of
+/// another type but the same size, such as an int for a number, is misread.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default)]
 pub struct FracasBodies {
@@ -50,7 +51,8 @@ pub struct FracasBodies {
     pub radii_cm: FracasColumn,
     /// Numbers: the time until each one's blow lands. Negative, the default, or infinite where none is on its way.
     pub seconds_to_impact: FracasColumn,
-    /// Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody.
+    /// Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody, so make
+    /// them wider than any id needs.
     pub targets: FracasColumn,
 }
 

@@ -41,7 +41,7 @@ pub struct FracasMemory {
 
 /// A `reserved_bytes` for up to this many bodies, and requests in one batch, with ordinary content.
 ///
-/// Thousands of rows or tags, or a pile of bodies on one spot, can need more; `fracas_get_memory` tells.
+/// Thousands of rows or tags, a pile of bodies on one spot, or a large capture can need more; `fracas_get_memory` tells.
 #[unsafe(no_mangle)]
 pub extern "C" fn fracas_bytes_to_reserve(bodies: usize, requests: usize) -> usize {
     // About three times what they end up holding, since a buffer that grows leaves a hole behind it.

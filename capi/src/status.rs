@@ -6,7 +6,7 @@ use std::ffi::c_char;
 use std::fmt::Display;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use fracas_kernel::Cause;
+use fracas_kernel::{Cause, Path, Step};
 
 /// How a call ended. Unless a status says otherwise, a call that fails has changed nothing.
 #[repr(u32)]
@@ -99,8 +99,25 @@ impl From<fracas_kernel::Error> for Failure {
             Cause::LeftOut { .. } => FracasStatus::LeftOut,
             _ => FracasStatus::BadArgument,
         };
-        Self { status, place: error.path().to_string(), cause: error.cause().to_string() }
+        Self { status, place: in_c_terms(error.path()), cause: error.cause().to_string() }
     }
+}
+
+/// The kernel names the keys of a scene file, and a few of those have other names in the structs.
+fn in_c_terms(path: &Path) -> String {
+    let mut steps = path.0.clone();
+    steps.retain(|step| !["proximity_scan", "soonest_impact", "scored", "custom"].map(Step::from).contains(step));
+    match &mut steps[..] {
+        [.., Step::Key(key)] if matches!(&**key, "radius" | "gather_radius" | "fit_epsilon" | "max_slot_distance") => {
+            *key += "_cm"
+        }
+        [.., Step::Key(key), Step::Index(axis)] if key == "offset" => {
+            *key = ["forward_cm", "right_cm"][*axis].to_owned();
+            steps.pop();
+        }
+        _ => {}
+    }
+    Path(steps).to_string()
 }
 
 impl From<fracas_format::Error> for Failure {

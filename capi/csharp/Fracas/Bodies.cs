@@ -20,16 +20,18 @@ namespace Fracas
     {
         readonly ReadOnlySpan<byte> bytes;
         readonly int offset, stride, size;
+        readonly bool isNumber;
 
-        Column(ReadOnlySpan<byte> bytes, int offset, int stride, int size)
+        Column(ReadOnlySpan<byte> bytes, int offset, int stride, int size, Type type)
         {
             this.bytes = bytes;
             (this.offset, this.stride, this.size) = (offset, stride, size);
+            isNumber = type == typeof(float) || type == typeof(double);
         }
 
         /// <summary>A plain array of values.</summary>
         public static Column Array<T>(ReadOnlySpan<T> values) where T : unmanaged =>
-            new Column(MemoryMarshal.AsBytes(values), 0, sizeof(T), sizeof(T));
+            new Column(MemoryMarshal.AsBytes(values), 0, sizeof(T), sizeof(T), typeof(T));
 
         public static Column Array<T>(Span<T> values) where T : unmanaged => Array((ReadOnlySpan<T>)values);
 
@@ -43,7 +45,7 @@ namespace Fracas
             long offset;
             fixed (TField* place = &field(ref item)) offset = (byte*)place - (byte*)&item;
             if (offset < 0 || offset + sizeof(TField) > sizeof(T)) throw new ArgumentException("It must give a field of its argument.", nameof(field));
-            return new Column(MemoryMarshal.AsBytes(items), (int)offset, sizeof(T), sizeof(TField));
+            return new Column(MemoryMarshal.AsBytes(items), (int)offset, sizeof(T), sizeof(TField), typeof(TField));
         }
 
         internal int Count => size == 0 ? 0 : bytes.Length / stride;
@@ -51,9 +53,10 @@ namespace Fracas
         /// <summary>For the <c>fixed</c> statement.</summary>
         public ref readonly byte GetPinnableReference() => ref MemoryMarshal.GetReference(bytes);
 
-        internal FracasColumn At(byte* pinned, int count, string name)
+        internal FracasColumn At(byte* pinned, int count, string name, bool wantsNumber = false)
         {
             if (size == 0) return default;
+            if (isNumber != wantsNumber) throw new ArgumentException($"{name} must {(wantsNumber ? "" : "not ")}be of floats or doubles.");
             if (Count != count) throw new ArgumentException($"{name} has {Count} values, and Positions has {count}.");
             return new FracasColumn { data = pinned + offset, stride = (nuint)stride, size = (nuint)size };
         }

@@ -42,7 +42,7 @@ namespace Fracas
             return status;
         }
 
-        public FracasJobs Wrap(IJobSystem jobs) => jobs == null ? default : (hooks["jobs"] = New(jobs)).AsJobs(jobs.Threads);
+        public FracasJobs Wrap(IJobSystem jobs) => jobs == null ? default : (hooks["jobs"] = New(jobs, new JobGate())).AsJobs(jobs.Threads);
 
         public void Rethrow()
         {
@@ -59,14 +59,14 @@ namespace Fracas
         {
             readonly Callbacks owner;
             readonly object first, second;
-            // Weak, so that a delegate which refers to its kernel does not keep that alive.
+            // Weak, so that a delegate which refers to its kernel does not keep that alive, yet good in a finaliser.
             GCHandle self;
 
             public Hook(Callbacks owner, object first, object second) => (this.owner, this.first, this.second) = (owner, first, second);
 
             public bool IsEmpty => first == null && second == null;
 
-            void* Context => (void*)GCHandle.ToIntPtr(self.IsAllocated ? self : self = GCHandle.Alloc(this, GCHandleType.Weak));
+            void* Context => (void*)GCHandle.ToIntPtr(self.IsAllocated ? self : self = GCHandle.Alloc(this, GCHandleType.WeakTrackResurrection));
 
             public void Free()
             {
@@ -143,8 +143,10 @@ namespace Fracas
             [MonoPInvokeCallback(typeof(RunFunction))]
             static void Run(IntPtr context, uint count, IntPtr task, IntPtr data)
             {
-                try { ((IJobSystem)Of(context).first).Run((int)count, new Job(task, data)); }
+                var gate = (JobGate)Of(context).second;
+                try { ((IJobSystem)Of(context).first).Run((int)count, gate.Open(task, data)); }
                 catch (Exception exception) { Keep(context, exception); }
+                finally { gate.Close(); }
             }
         }
 

@@ -85,7 +85,7 @@ namespace Fracas
         public uint? MinTargets, MaxTargets;
         public float MaxSeconds;
         public string[] RequiredTags;
-        public (string Tag, float Score)[] TagScores = Array.Empty<(string, float)>();
+        public (string Tag, float Score)[] TagScores;
         public string Scorer;
 
         public PickerDef(FracasPickerKind kind) => Kind = kind;
@@ -98,8 +98,9 @@ namespace Fracas
             (def.distance_weight, def.angle_weight) = (DistanceWeight ?? def.distance_weight, AngleWeight ?? def.angle_weight);
             def.max_seconds = MaxSeconds;
             def.required_tags = temp.Names(RequiredTags);
-            def.tag_scores = temp.Array(TagScores, it => new FracasTagScore { tag = temp.String(it.Tag), score = it.Score });
-            def.tag_score_count = (nuint)TagScores.Length;
+            var scores = TagScores ?? Array.Empty<(string Tag, float Score)>();
+            def.tag_scores = temp.Array(scores, it => new FracasTagScore { tag = temp.String(it.Tag), score = it.Score });
+            def.tag_score_count = (nuint)scores.Length;
             def.scorer = temp.String(Scorer);
             return def;
         }

@@ -9,20 +9,49 @@ namespace Fracas
         /// <summary>How many threads can work at once, the calling one included.</summary>
         int Threads { get; }
 
-        /// <summary>A parallel for: runs the job up to count times, and returns only when no run is going or still to start.</summary>
+        /// <summary>A parallel for: runs the job up to count times at once. The kernel waits for any run that is still going.</summary>
         void Run(int count, Job job);
     }
 
-    /// <summary>A share of the kernel's work. It must not be run once <see cref="IJobSystem.Run"/> has returned.</summary>
-    public readonly unsafe struct Job
+    /// <summary>A share of the kernel's work. Once <see cref="IJobSystem.Run"/> has returned, running it does nothing.</summary>
+    public readonly struct Job
     {
-        readonly IntPtr task, data;
+        readonly JobGate gate;
+        readonly long round;
 
-        internal Job(IntPtr task, IntPtr data) => (this.task, this.data) = (task, data);
+        internal Job(JobGate gate, long round) => (this.gate, this.round) = (gate, round);
 
-        public void Run()
+        public void Run() => gate?.Run(round);
+    }
+
+    /// <summary>Lets threads into the library's task only while its data is there, whatever a job system does.</summary>
+    sealed unsafe class JobGate
+    {
+        IntPtr task, data;
+        long round;
+        int inside;
+
+        public Job Open(IntPtr task, IntPtr data)
         {
-            if (task != IntPtr.Zero) ((delegate* unmanaged[Cdecl]<IntPtr, void>)task)(data);
+            (this.task, this.data) = (task, data);
+            return new Job(this, Interlocked.Increment(ref round));
+        }
+
+        public void Run(long ownRound)
+        {
+            Interlocked.Increment(ref inside);
+            try
+            {
+                if (Interlocked.Read(ref round) == ownRound) ((delegate* unmanaged[Cdecl]<IntPtr, void>)task)(data);
+            }
+            finally { Interlocked.Decrement(ref inside); }
+        }
+
+        // Yielding, unlike waiting, cannot be interrupted.
+        public void Close()
+        {
+            Interlocked.Increment(ref round);
+            while (Volatile.Read(ref inside) > 0) Thread.Yield();
         }
     }
 
@@ -36,8 +65,7 @@ namespace Fracas
 
         readonly object gate = new object();
         Job job;
-        int helpers, wanted, running;
-        bool isInUse;
+        int helpers, wanted;
 
         /// <param name="threads">The calling one included. By default, one for each processor.</param>
         public ThreadPoolJobs(int? threads = null) => Threads = threads ?? Environment.ProcessorCount;
@@ -46,41 +74,18 @@ namespace Fracas
 
         public void Run(int count, Job work)
         {
-            bool hasHelpers = Offer(count - 1, work);
-            work.Run();
-            if (!hasHelpers) return;
             lock (gate)
             {
-                wanted = 0; // The work is all taken, so a helper that has not woken yet need not.
-                while (running > 0) Monitor.Wait(gate);
-                isInUse = false;
-            }
-        }
-
-        // While one kernel has the helpers, another works alone.
-        bool Offer(int count, Job work)
-        {
-            lock (gate)
-            {
-                if (isInUse) return false;
-                for (; helpers < count; helpers++) ThreadPool.UnsafeQueueUserWorkItem(self => ((ThreadPoolJobs)self).Help(), this);
-                (isInUse, job, wanted) = (true, work, count);
+                for (; helpers < count - 1; helpers++) ThreadPool.UnsafeQueueUserWorkItem(self => ((ThreadPoolJobs)self).Help(), this);
+                (job, wanted) = (work, count - 1);
                 Monitor.PulseAll(gate);
-                return true;
             }
+            work.Run();
         }
 
         void Help()
         {
-            while (Take(out Job work))
-            {
-                work.Run();
-                lock (gate)
-                {
-                    running--;
-                    Monitor.PulseAll(gate);
-                }
-            }
+            while (Take(out Job work)) work.Run();
         }
 
         bool Take(out Job work)
@@ -95,7 +100,6 @@ namespace Fracas
                     return false;
                 }
                 wanted--;
-                running++;
                 return true;
             }
         }

@@ -1,6 +1,7 @@
 using System;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Threading;
 using static Fracas.Native;
 
 namespace Fracas
@@ -23,7 +24,11 @@ namespace Fracas
         public const uint None = FRACAS_NONE;
         public const int MaxRoles = (int)FRACAS_MAX_ROLES;
 
-        FracasKernel* handle;
+        const int Disposed = 1 << 30;
+
+        readonly FracasKernel* handle;
+        // How many calls are using the handle, and the Disposed bit. Whoever leaves only that bit frees the kernel.
+        int uses = Disposed;
         readonly Callbacks callbacks = new Callbacks();
 
         /// <param name="frame">The game's axes and units, such as <see cref="FracasFrame.Unity"/>.</param>
@@ -38,42 +43,64 @@ namespace Fracas
             FracasKernel* created;
             Check(fracas_create(FRACAS_ABI_VERSION, &def, &created));
             handle = created;
+            uses = 0;
         }
 
-        ~Kernel() => Free();
+        ~Kernel()
+        {
+            if (handle == null) callbacks.Free();
+            Dispose();
+        }
 
-        /// <summary>Frees the kernel. No other thread may be about to use it.</summary>
+        /// <summary>Frees the kernel, as soon as no call is using it.</summary>
         public void Dispose()
         {
-            Check(Free());
+            if (!TryChange(Disposed + 1)) return;
+            Leave();
             GC.SuppressFinalize(this);
         }
 
-        FracasStatus Free()
+        // Keeps the kernel from being freed while a call has its handle.
+        Lease Use() => TryChange(1) ? new Lease(this) : throw new ObjectDisposedException(nameof(Kernel));
+
+        readonly ref struct Lease
         {
-            FracasStatus status = handle == null ? FracasStatus.Ok : fracas_destroy(handle);
-            if (status == FracasStatus.Ok)
-            {
-                handle = null;
-                callbacks.Free();
-            }
-            return status;
+            readonly Kernel owner;
+
+            internal Lease(Kernel owner) => this.owner = owner;
+
+            public static implicit operator FracasKernel*(Lease lease) => lease.owner.handle;
+
+            public void Dispose() => owner.Leave();
         }
 
-        /// <summary>For calling <see cref="Native"/> directly, as from a Burst job.</summary>
-        public FracasKernel* Handle => handle != null ? handle : throw new ObjectDisposedException(nameof(Kernel));
+        bool TryChange(int by)
+        {
+            for (int seen = Volatile.Read(ref uses); seen < Disposed; seen = Volatile.Read(ref uses))
+            {
+                if (Interlocked.CompareExchange(ref uses, seen + by, seen) == seen) return true;
+            }
+            return false;
+        }
+
+        void Leave()
+        {
+            if (Interlocked.Decrement(ref uses) != Disposed) return;
+            fracas_destroy(handle);
+            callbacks.Free();
+        }
 
         public static long BytesToReserve(int bodies, int requests) =>
             checked((long)fracas_bytes_to_reserve((nuint)bodies, (nuint)requests));
 
         public FracasMemory GetMemory()
         {
+            using Lease kernel = Use();
             FracasMemory memory;
-            Check(fracas_get_memory(Handle, &memory));
+            Check(fracas_get_memory(kernel, &memory));
             return memory;
         }
 
-        // Being called after the native function, this also keeps the kernel from being finalised during it.
         void Check(FracasStatus status)
         {
             if (status != FracasStatus.InUse) callbacks.Rethrow();
@@ -90,15 +117,16 @@ namespace Fracas
         // Mono 6 fails to bind a read-only span's own way of being pinned, and its indexer.
         static ref T First<T>(ReadOnlySpan<T> span) => ref MemoryMarshal.GetReference(span);
 
-        delegate FracasStatus TextCall(byte* text, nuint capacity, nuint* count);
+        delegate FracasStatus TextCall(FracasKernel* kernel, byte* text, nuint capacity, nuint* count);
 
         string Text(TextCall call)
         {
+            using Lease kernel = Use();
             for (var buffer = new byte[256]; ;)
             {
                 nuint count;
                 int needed;
-                fixed (byte* text = buffer) needed = Counted(call(text, (nuint)buffer.Length, &count), &count);
+                fixed (byte* text = buffer) needed = Counted(call(kernel, text, (nuint)buffer.Length, &count), &count);
                 if (needed <= buffer.Length) return Encoding.UTF8.GetString(buffer, 0, needed - 1);
                 buffer = new byte[needed];
             }

@@ -52,6 +52,8 @@ namespace Fracas
         /// <summary>
         ///  Gives each request its top-ranked row, as if it were the only one. Nothing is drawn and nobody is claimed, so it
         ///  suits prompts and AI. `answers` gets one for each request, in order.
+        ///
+        ///  Every asker must be in the kernel: one that is not fails the whole batch, so drop the requests of the despawned.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_find", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern FracasStatus fracas_find(FracasKernel* kernel, FracasRequest* requests, nuint request_count, FracasAnswer* answers, nuint capacity);
@@ -162,6 +164,7 @@ namespace Fracas
 
         /// <summary>
         ///  Reads a body back as it is stored: its position to 1/64 cm, and its facing flattened onto the ground.
+        ///  Its tags are no part of that, so inserting the result again would drop them.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_get_body", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern FracasStatus fracas_get_body(FracasKernel* kernel, uint id, FracasBody* body);
@@ -209,7 +212,7 @@ namespace Fracas
         public static extern FracasStatus fracas_check(FracasKernel* kernel, FracasRow row, FracasCast* cast, FracasPose* anchor, [MarshalAs(UnmanagedType.U1)] bool excuse_busy, FracasAnswer* answer);
 
         /// <summary>
-        ///  Registers the actions and sets of a scene file's text, all or none, and ignores the rest of it.
+        ///  Registers the actions and sets of a scene file's text, all or none. The rest must be well formed, and is ignored.
         ///
         ///  `text` holds `size` bytes of JSON or RON, in UTF-8 or in UTF-16 with a byte-order mark, and at most 256 MiB.
         ///  `file_name` is never opened: it appears in messages, and its extension tells the syntax.
@@ -263,6 +266,8 @@ namespace Fracas
 
         /// <summary>
         ///  The rows of several sets, in order, as one. Asking again gives the same handle and allocates nothing.
+        ///
+        ///  A solo set, or one from `fracas_with_picker`, cannot be joined: join first, and add the picker after.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_join_sets", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern FracasStatus fracas_join_sets(FracasKernel* kernel, FracasSet* sets, nuint count, FracasSet* joined);
@@ -402,7 +407,7 @@ namespace Fracas
         /// <summary>
         ///  A `reserved_bytes` for up to this many bodies, and requests in one batch, with ordinary content.
         ///
-        ///  Thousands of rows or tags, or a pile of bodies on one spot, can need more; `fracas_get_memory` tells.
+        ///  Thousands of rows or tags, a pile of bodies on one spot, or a large capture can need more; `fracas_get_memory` tells.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_bytes_to_reserve", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern nuint fracas_bytes_to_reserve(nuint bodies, nuint requests);
@@ -973,7 +978,8 @@ namespace Fracas
     ///  Where the host keeps its bodies. Start from zero; a column that is not given takes its default.
     ///
     ///  A *vector* is three floats or three doubles, and may be padded to four. A *number* is a float or a double. An
-    ///  *integer* has 1, 2 or 4 bytes, so a bool or an enum will do.
+    ///  *integer* has 1, 2 or 4 bytes, so a bool or an enum will do. Only a value's size is known here, so one of
+    ///  another type but the same size, such as an int for a number, is misread.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct FracasBodies
@@ -1023,7 +1029,8 @@ namespace Fracas
         /// </summary>
         public FracasColumn seconds_to_impact;
         /// <summary>
-        ///  Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody.
+        ///  Integers: the id that each one's current-target picker takes. All ones (-1), the default, is nobody, so make
+        ///  them wider than any id needs.
         /// </summary>
         public FracasColumn targets;
     }

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Runtime.InteropServices;
 using static Fracas.Native;
 
@@ -38,7 +37,7 @@ namespace Fracas
         }
     }
 
-    public unsafe partial struct FracasRequest
+    public partial struct FracasRequest
     {
         static readonly FracasRequest usual = fracas_default_request(0, default);
 
@@ -47,36 +46,6 @@ namespace Fracas
         {
             this = usual;
             (this.asker, this.set) = (asker, set);
-        }
-
-        /// <summary>Gives it a fixed place for the formation, or with null takes that away.</summary>
-        public void SetAnchor(Anchor spot) => anchor = spot == null ? null : spot.Address;
-    }
-
-    /// <summary>A fixed spot that requests can point to. Keep it for as long as they do, and then dispose of it.</summary>
-    public sealed unsafe class Anchor : IDisposable
-    {
-        // Used again but never freed, so that a request which outlives its anchor still points at a pose.
-        static readonly Stack<IntPtr> spare = new Stack<IntPtr>();
-        FracasPose* address;
-
-        public Anchor(FracasPose pose)
-        {
-            lock (spare) address = (FracasPose*)(spare.Count > 0 ? spare.Pop() : Marshal.AllocHGlobal(sizeof(FracasPose)));
-            Pose = pose;
-        }
-
-        /// <summary>Setting it moves the spot for every request that points to it.</summary>
-        public FracasPose Pose { get => *Address; set => *Address = value; }
-
-        internal FracasPose* Address => address != null ? address : throw new ObjectDisposedException(nameof(Anchor));
-
-        public void Dispose()
-        {
-            if (address == null) return;
-            Pose = default; // It has no facing, so a request that still points here fails.
-            lock (spare) spare.Push((IntPtr)address);
-            address = null;
         }
     }
 
@@ -106,13 +75,40 @@ namespace Fracas
         public static string Name(this FracasRefusal refusal) => Marshal.PtrToStringUTF8((IntPtr)fracas_refusal_name(refusal));
     }
 
-    // As a key in a dictionary of animations, a struct without this would be boxed at every look-up.
+    // As a key in a dictionary, a handle without these would be boxed at every look-up.
     public partial struct FracasAction : IEquatable<FracasAction>
     {
         public readonly bool Equals(FracasAction other) => id == other.id;
-        public override readonly bool Equals(object other) => other is FracasAction action && Equals(action);
+        public override readonly bool Equals(object other) => other is FracasAction handle && Equals(handle);
         public override readonly int GetHashCode() => (int)id;
-        public static bool operator ==(FracasAction a, FracasAction b) => a.Equals(b);
-        public static bool operator !=(FracasAction a, FracasAction b) => !a.Equals(b);
+        public static bool operator ==(FracasAction a, FracasAction b) => a.id == b.id;
+        public static bool operator !=(FracasAction a, FracasAction b) => a.id != b.id;
+    }
+
+    public partial struct FracasRow : IEquatable<FracasRow>
+    {
+        public readonly bool Equals(FracasRow other) => id == other.id;
+        public override readonly bool Equals(object other) => other is FracasRow handle && Equals(handle);
+        public override readonly int GetHashCode() => (int)id;
+        public static bool operator ==(FracasRow a, FracasRow b) => a.id == b.id;
+        public static bool operator !=(FracasRow a, FracasRow b) => a.id != b.id;
+    }
+
+    public partial struct FracasSet : IEquatable<FracasSet>
+    {
+        public readonly bool Equals(FracasSet other) => id == other.id;
+        public override readonly bool Equals(object other) => other is FracasSet handle && Equals(handle);
+        public override readonly int GetHashCode() => (int)id;
+        public static bool operator ==(FracasSet a, FracasSet b) => a.id == b.id;
+        public static bool operator !=(FracasSet a, FracasSet b) => a.id != b.id;
+    }
+
+    public partial struct FracasTag : IEquatable<FracasTag>
+    {
+        public readonly bool Equals(FracasTag other) => id == other.id;
+        public override readonly bool Equals(object other) => other is FracasTag handle && Equals(handle);
+        public override readonly int GetHashCode() => (int)id;
+        public static bool operator ==(FracasTag a, FracasTag b) => a.id == b.id;
+        public static bool operator !=(FracasTag a, FracasTag b) => a.id != b.id;
     }
 }

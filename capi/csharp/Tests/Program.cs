@@ -100,14 +100,14 @@ static class Program
     static void AnchorsCastsAndAreas()
     {
         var (kernel, request) = Duel();
-        var spot = new Anchor(At(80));
-        request.SetAnchor(spot);
-        FracasAnswer answer = Find(kernel, request);
+        var answers = new FracasAnswer[2];
+        kernel.Find(new[] { request, request }, answers, new FracasPose?[] { At(80), null });
+        FracasAnswer answer = answers[0];
+        Equal(2u, answers[1].cast[1]);
         var slots = new FracasPose[Kernel.MaxRoles];
-        Equal((3u, 180.0), (answer.cast[1], kernel.Slots(answer, slots, spot.Pose)[1].position.x));
+        Equal((3u, 180.0), (answer.cast[1], kernel.Slots(answer, slots, At(80))[1].position.x));
         Equal(-1f, kernel.SlotsAt(answer.action, At(0), slots)[1].facing.x);
-        spot.Dispose();
-        Throws<FracasException>("requests[0].anchor", () => Find(kernel, request));
+        Throws<FracasException>("request.anchor", () => kernel.Ranked(request, answers, default(FracasPose)));
 
         Equal(80f, kernel.Check(answer.row, new FracasCast(new[] { 1u, 3u })).fit_cm);
         uint[] ends = new uint[2], ids = new uint[3];
@@ -147,6 +147,7 @@ static class Program
         Throws<FracasException>("room for 0", () => kernel.Find(new[] { request }, default));
         Throws<FracasException>("name: the pointer is null", () => kernel.GetSet(null));
         Throws<ArgumentException>("Facings has 1 values", () => kernel.Load(new Bodies { Positions = Column.Array(new Vector3[2]), Facings = Column.Array(new Vector3[1]) }));
+        Throws<ArgumentException>("RadiiCm must be", () => kernel.Load(new Bodies { RadiiCm = Column.Array(new int[0]) }));
         var elsewhere = new Vector3[1];
         Throws<ArgumentException>("a field of its argument", () => Column.Field(new Soldier[1], (ref Soldier it) => ref elsewhere[0]));
         Equal(2u, Find(kernel, request).cast[1]);
@@ -202,12 +203,40 @@ static class Program
         Equal(1, helped);
     }
 
+    sealed class Careless : IJobSystem
+    {
+        public Job Last;
+
+        public int Threads => 2;
+
+        public void Run(int count, Job job) => ThreadPool.QueueUserWorkItem(_ => (Last = job).Run());
+    }
+
+    static void CarelessThreadsDoNoHarm()
+    {
+        var jobs = new Careless();
+        var (kernel, request) = Duel(new RowDef("Grab", "Holder") { Rules = new[] { "Last" } }, jobs);
+        FracasRequest[] requests = Enumerable.Repeat(request, 20_000).ToArray();
+        var answers = new FracasAnswer[requests.Length];
+        kernel.SetRule("Last", (_, body) => true, threadSafe: true);
+        kernel.Find(requests, answers);
+        kernel.SetRule("Last", (_, body) =>
+        {
+            kernel.Dispose();
+            return body == 3;
+        }, threadSafe: true);
+        kernel.Find(requests, answers);
+        jobs.Last.Run();
+        Equal(true, answers.All(answer => answer.cast[1] == 3));
+        Throws<ObjectDisposedException>("Kernel", () => Find(kernel, request));
+    }
+
     static void Main()
     {
         Action[] tests =
         {
             DefinitionsReadBack, BodiesChange, AnchorsCastsAndAreas, CallbacksDecideAndTheirExceptionsComeBack, MistakesThrow,
-            ThreadsChangeNoAnswerAndFramesMakeNoGarbage,
+            ThreadsChangeNoAnswerAndFramesMakeNoGarbage, CarelessThreadsDoNoHarm,
         };
         foreach (Action test in tests)
         {

@@ -65,7 +65,7 @@ fn a_bad_request_is_named_and_leaves_the_answers_alone() {
             (
                 FracasRequest { gather_radius_cm: -1.0, ..*good },
                 BadArgument,
-                "requests[1].gather_radius: -1.0 is out of",
+                "requests[1].gather_radius_cm: -1.0 is out of",
             ),
             (FracasRequest { asker: 7, ..*good }, NotFound, "requests[1].asker: no character has the id 7"),
             (fracas_default_request(1, FracasSet::default()), NotFound, "requests[1].set: this kernel has no such set"),
@@ -177,6 +177,11 @@ fn bad_definitions_register_nothing() {
             NotFound,
             "rows[0].action: there is no action named \"Grib\"; did you",
         );
+        let picker = FracasPickerDef { radius_cm: -1.0, ..fracas_default_picker_def(byte(3)) };
+        fails(add(FracasRowDef { picker: &picker, ..row }), BadArgument, "rows[0].picker.radius_cm: -1.0 is out of");
+        let roles = [roles[0], FracasRoleDef { right_cm: 1e9, ..fracas_default_role_def(c"B".as_ptr()) }];
+        let far = fracas_add_action(*c, c"Far".as_ptr(), &fracas_default_action_def(roles.as_ptr(), 2), null_mut());
+        fails(far, BadArgument, "def.roles[1].right_cm: 1000000000.0 is out of range");
         ok(add(row));
     }
 }
