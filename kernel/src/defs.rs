@@ -10,6 +10,7 @@ pub const MAX_ROLES: usize = 8;
 
 /// A move that two or more characters play together.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct ActionDef {
     /// Two to [`MAX_ROLES`] roles with distinct names.
@@ -53,6 +54,7 @@ impl ActionDef {
 
 /// How an action finds its anchor from its cast.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum AnchorMode {
     /// On the feet and facing of the anchor role, who does not travel.
@@ -64,6 +66,7 @@ pub enum AnchorMode {
 
 /// One part in an action, and its slot in the formation.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct RoleDef {
     /// What rows and answers call this role.
@@ -101,6 +104,7 @@ impl RoleDef {
 
 /// One option in a set: an action, the asker's part in it, and when it applies.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct RowDef {
     /// The action's name.
@@ -159,6 +163,7 @@ impl RowDef {
 
 /// How a row chooses its main body. Ties go to the closest, then to the lowest id.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum PickerDef {
     /// The asker's `target`, at any distance.
@@ -185,6 +190,7 @@ macro_rules! scan_def {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty = $default:expr,)* }) => {
         $(#[$doc])*
         #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(default, deny_unknown_fields))]
         pub struct $name {
             /// How far the picker looks, whatever the request's radius. Default 300.
@@ -250,6 +256,7 @@ scan_def! {
 
 /// A tag policy of the scored picker.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(deny_unknown_fields))]
 pub struct TagScoreDef {
     /// The tag to hold.
@@ -260,6 +267,7 @@ pub struct TagScoreDef {
 
 /// Whom a search keeps. Allies share a team; everyone else is an enemy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[cfg_attr(feature = "serde", derive(Serialize, Deserialize), serde(rename_all = "snake_case"))]
 pub enum Teams {
     /// Everyone who is neither an ally nor listed by the asker as never its enemy.

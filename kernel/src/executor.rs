@@ -1,6 +1,6 @@
 //! Where parallel work runs: on the calling thread, on rayon, or on a host's job system.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// A source of threads. Answers never depend on it, and small batches never reach it.
 pub trait Executor: Send + Sync {
@@ -11,6 +11,16 @@ pub trait Executor: Send + Sync {
     ///
     /// Each call takes tasks from a shared queue until it is empty, so no call ever waits for another to start.
     fn run(&self, threads: usize, work: &(dyn Fn() + Sync));
+}
+
+impl<E: Executor + ?Sized> Executor for Arc<E> {
+    fn threads(&self) -> usize {
+        (**self).threads()
+    }
+
+    fn run(&self, threads: usize, work: &(dyn Fn() + Sync)) {
+        (**self).run(threads, work);
+    }
 }
 
 /// Keeps all work on the calling thread.
@@ -69,13 +79,13 @@ impl Executor for Rayon {
 
 /// The threads that one piece of work is worth.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew<'a> {
+pub struct Crew<'a> {
     executor: &'a dyn Executor,
     threads: usize,
 }
 
 impl<'a> Crew<'a> {
-    pub const ALONE: Self = Self { executor: &Serial, threads: 1 };
+    pub(crate) const ALONE: Self = Self { executor: &Serial, threads: 1 };
 
     /// One thread for every `per_thread` items. Below two, the executor is not even asked for its size.
     pub fn for_items(executor: &'a dyn Executor, items: usize, per_thread: usize) -> Self {
@@ -85,7 +95,7 @@ impl<'a> Crew<'a> {
         }
     }
 
-    pub fn threads(self) -> usize {
+    pub(crate) fn threads(self) -> usize {
         self.threads
     }
 

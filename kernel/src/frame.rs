@@ -129,9 +129,14 @@ impl Frame {
         }
     }
 
-    /// The kernel's centimetres for a host's position.
-    pub(crate) fn centimetres(&self, host: [f64; 3]) -> [f64; 3] {
+    /// A host's position as centimetres forward, right and up.
+    pub fn to_centimetres(&self, host: [f64; 3]) -> [f64; 3] {
         [0, 1, 2].map(|n| host[usize::from(self.axes[n])] * self.scales[n] / f64::from(STEPS_PER_CM))
+    }
+
+    /// Undoes [`to_centimetres`](Self::to_centimetres).
+    pub fn from_centimetres(&self, centimetres: [f64; 3]) -> [f64; 3] {
+        self.host_position(centimetres.map(|along| along * f64::from(STEPS_PER_CM)))
     }
 
     /// The host's position for a point given in steps.

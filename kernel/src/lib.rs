@@ -27,6 +27,7 @@
 //!
 //! - `rayon` (default): large batches use rayon's threads. Without it they use an [`Executor`] of yours, or none.
 //! - `serde`: definitions and [scenes](scene::Scene) can be read and written.
+//! - `schema`: definitions also have a JSON Schema, through `schemars`.
 
 mod answer;
 mod batch;
@@ -59,7 +60,7 @@ pub use defs::{
 pub use error::{Cause, Error, Flaw};
 #[cfg(feature = "rayon")]
 pub use executor::Rayon;
-pub use executor::{Executor, Serial};
+pub use executor::{Crew, Executor, Serial};
 pub use frame::{Axis, Frame, MAX_COORDINATE, Pose};
 pub use handle::{ActionId, PickerId, RowId, SetId};
 pub use hooks::{CastRef, Hooks, Picker, RowRule, Walls};

@@ -13,6 +13,7 @@ const LONGEST_NAME: usize = 256;
 ///
 /// It has the layout of its [bits](Self::to_bits), so another language's array of them can be read in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[repr(transparent)]
 pub struct Tag(u32);
 

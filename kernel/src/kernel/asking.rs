@@ -100,13 +100,30 @@ impl Kernel {
         hooks: Hooks,
         ids: &mut Vec<u32>,
     ) -> Result<(), Error> {
+        self.targets_toward(asker, None, picker, teams, hooks, ids)
+    }
+
+    /// [`targets`](Self::targets) as if the asker faced another way, such as that of a stick.
+    pub fn targets_toward(
+        &mut self,
+        asker: u32,
+        facing: Option<[f64; 3]>,
+        picker: PickerId,
+        teams: Teams,
+        hooks: Hooks,
+        ids: &mut Vec<u32>,
+    ) -> Result<(), Error> {
+        let aim = facing.map(|facing| self.frame().pose([0.0; 3], facing)).transpose().at("facing")?;
         let (slot, picker) = (self.bodies.get(asker)?.slot, self.library.picker(picker)?.clone());
         picker.def.hook().map(|name| hooks.picker(name)).transpose()?;
         let radius = picker.scan.as_ref().map_or(0.0, |scan| scan.radius);
         self.prepare(Demand { radius, ..Demand::nearby(&self.library) });
         let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
-        Inquiry::new(cx, &Request { teams, ..Request::without_rows(asker) }, slot, &mut self.queries)
-            .targets(&picker, ids);
+        Inquiry::new(cx, &Request { teams, ..Request::without_rows(asker) }, slot, &mut self.queries).targets(
+            aim.map(|pose| pose.facing),
+            &picker,
+            ids,
+        );
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 
 use super::Inquiry;
 use crate::answer::Pick;
+use crate::geometry::Vec2;
 use crate::library::CompiledPicker;
 use crate::simd::{Floats, Ints, Lanes, Mask, Portable};
 use crate::solve::{picking, placement};
@@ -25,7 +26,10 @@ impl Inquiry<'_> {
         }
     }
 
-    pub fn targets(mut self, picker: &CompiledPicker, ids: &mut Vec<u32>) {
+    pub fn targets(mut self, facing: Option<[f32; 2]>, picker: &CompiledPicker, ids: &mut Vec<u32>) {
+        if let Some(facing) = facing {
+            self.askers.reach.facing = Vec2::splat(Portable, facing).unit();
+        }
         let (s, cx, askers) = (Portable, &self.cx, &self.askers);
         ids.clear();
         if cx.bodies.at(askers.slot(0)).flaw().is_some() {

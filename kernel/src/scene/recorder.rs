@@ -76,7 +76,7 @@ impl<'a> Recorder<'a> {
         }
         if let Some(walls) = &self.walls {
             verdicts.walls.extend(walls.notes().iter().map(|&(slot, radius)| BlockedSlot {
-                position: self.frame.centimetres(slot.map(f64::from_bits)),
+                position: self.frame.to_centimetres(slot.map(f64::from_bits)),
                 reach: WALL_REACH,
                 min_radius: f32::from_bits(radius),
             }));

@@ -1,0 +1,357 @@
+//! Abilities: granting, starting, ending, and answering gameplay events.
+
+mod def;
+
+use fracas_kernel::Tag;
+use serde::Serialize;
+
+pub(crate) use def::check;
+pub use def::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
+
+use crate::clips::Owner;
+use crate::content::{Key, Linked, Name};
+use crate::error::Error;
+use crate::input::Moment;
+use crate::net::ToClient;
+use crate::paired::Origin;
+use crate::tags;
+use crate::time::Time;
+use crate::{Control, Event, Id, World};
+
+pub(crate) const NO_PAIRED_ACTION: &str = "Ability.Fail.NoPairedAction";
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Grant {
+    pub set: Key<AbilitySetDef>,
+    pub row: u32,
+    pub ability: Key<AbilityDef>,
+    pub ready_at: Time,
+    /// Until when it runs, if it is running.
+    pub running: Option<Time>,
+}
+
+impl Grant {
+    pub fn row<'a>(&self, content: &'a Linked) -> &'a AbilityRow {
+        &content.ability_sets[self.set].abilities[self.row as usize]
+    }
+
+    fn has_flag(&self, content: &Linked, flag: Tag) -> bool {
+        content.abilities[self.ability].tags.iter().any(|name| name.tag() == flag)
+    }
+
+    fn forwards_input(&self, content: &Linked) -> bool {
+        self.row(content).forwards_input
+            || self.has_flag(content, content.tags.known.forwards_input)
+            || content.abilities[self.ability].lasts == Lasts::WhileHeld
+    }
+}
+
+/// # Abilities
+impl World {
+    /// Grants a set's abilities and effects, unless it has them already. No key is bound by this.
+    pub fn grant(&mut self, id: Id, set: &str) -> Result<(), Error> {
+        let (set, def) = (self.content.ability_sets.find(set)?, self.roster.get(id)?.def);
+        if !self.content.characters[def].has_abilities {
+            return Err(Error::Lacks { id, what: "abilities".into() });
+        }
+        self.act(|world| world.grant_set(id, set));
+        Ok(())
+    }
+
+    /// Takes a set back, cancelling its abilities and ending its effects.
+    pub fn revoke(&mut self, id: Id, set: &str) -> Result<(), Error> {
+        let set = self.content.ability_sets.find(set)?;
+        self.roster.entity(id)?;
+        self.act(|world| {
+            world.cancel_abilities_where(id, |grant| grant.set == set);
+            world.end_effects(id, |active| active.granted_by == Some(set));
+            world.roster.get_mut(id).map(|character| {
+                character.grants.retain(|grant| grant.set != set);
+                character.granted_sets.retain(|&granted| granted != set);
+            })
+        })
+    }
+
+    /// Starts a granted ability, or gives the reason that it cannot. One that searches is answered by the next tick.
+    pub fn activate(&mut self, id: Id, ability: &str) -> Result<Result<(), Name>, Error> {
+        let grant = self.granted(id, ability)?;
+        Ok(self.act(|world| world.try_ability(id, grant)))
+    }
+
+    /// Ends an ability, if it is running.
+    pub fn end_ability(&mut self, id: Id, ability: &str) -> Result<(), Error> {
+        let grant = self.granted(id, ability)?;
+        self.act(|world| world.stop_ability(id, grant.ability, false));
+        Ok(())
+    }
+
+    /// Cancels a character's running abilities that have a tag, or one below it.
+    pub fn cancel_abilities(&mut self, id: Id, tag: &str) -> Result<(), Error> {
+        let tag = self.content.tags.find(tag)?;
+        self.roster.entity(id)?;
+        self.act(|world| world.cancel_tagged(id, &[tag]));
+        Ok(())
+    }
+
+    /// Gives a press or a release straight to a running ability, whatever its flags.
+    pub fn forward_input(&mut self, id: Id, ability: &str, moment: Moment) -> Result<(), Error> {
+        let grant = self.granted(id, ability)?;
+        self.act(|world| world.deliver(id, grant, moment));
+        Ok(())
+    }
+
+    /// Raises a gameplay event on a character, which starts the abilities that it triggers.
+    pub fn raise(&mut self, id: Id, event: &str) -> Result<(), Error> {
+        let tag = self.content.tags.find(event)?;
+        self.roster.entity(id)?;
+        self.act(|world| world.state.raised.push_back((id, tag)));
+        Ok(())
+    }
+
+    fn granted(&self, id: Id, ability: &str) -> Result<Grant, Error> {
+        let key = self.content.abilities.find(ability)?;
+        self.grant_of(id, key).ok_or_else(|| {
+            self.roster.entity(id).err().unwrap_or(Error::Lacks { id, what: format!("ability {ability}") })
+        })
+    }
+
+    /// The one that is running, if an ability was granted twice.
+    pub(crate) fn grant_of(&self, id: Id, ability: Key<AbilityDef>) -> Option<Grant> {
+        let character = self.roster.get(id).ok()?;
+        character
+            .grants
+            .iter()
+            .filter(|grant| grant.ability == ability)
+            .min_by_key(|grant| grant.running.is_none())
+            .copied()
+    }
+
+    pub(crate) fn grant_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
+        let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
+        if !content.characters[character.def].has_abilities || character.granted_sets.contains(&set) {
+            return;
+        }
+        character.granted_sets.push(set);
+        let def = &content.ability_sets[set];
+        let grant = |(row, def): (u32, &AbilityRow)| Grant {
+            set,
+            row,
+            ability: def.ability.key(),
+            ready_at: Time::ZERO,
+            running: None,
+        };
+        character.grants.extend((0..).zip(&def.abilities).map(grant));
+        def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), Some(set)));
+    }
+
+    fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> smallvec::SmallVec<[Grant; 4]> {
+        self.roster
+            .get(id)
+            .map(|character| character.grants.iter().copied().filter(wanted).collect())
+            .unwrap_or_default()
+    }
+
+    /// Offers an input to the abilities on its tag. Gives nothing if there are none, and otherwise who took it or why
+    /// the first could not.
+    pub(crate) fn offer_to_abilities(
+        &mut self,
+        id: Id,
+        input: Tag,
+        moment: Moment,
+    ) -> Option<(Name, Result<(), Name>)> {
+        let content = self.content.clone();
+        let grants =
+            self.grants_where(id, |grant| grant.row(&content).input.as_ref().is_some_and(|name| name.tag() == input));
+        let name = |grant: &Grant| content.abilities.name(grant.ability).clone();
+        let mut first_failure = None;
+        for grant in &grants {
+            let is_running = grant.running.is_some();
+            if is_running && grant.forwards_input(&content) {
+                self.deliver(id, *grant, moment);
+            } else if moment != Moment::Pressed {
+                continue;
+            } else if is_running && content.abilities[grant.ability].lasts == Lasts::Toggle {
+                self.stop_ability(id, grant.ability, false);
+            } else if let Err(reason) = self.try_ability(id, *grant) {
+                first_failure.get_or_insert((name(grant), Err(reason)));
+                continue;
+            }
+            return Some((name(grant), Ok(())));
+        }
+        first_failure
+    }
+
+    fn deliver(&mut self, id: Id, grant: Grant, moment: Moment) {
+        let content = self.content.clone();
+        let def = &content.abilities[grant.ability];
+        if grant.running.is_none() {
+            return;
+        }
+        self.events.push(Event::InputForwarded {
+            who: id,
+            ability: content.abilities.name(grant.ability).clone(),
+            moment,
+        });
+        if let Some(Behaviour::Custom(code)) = &def.does {
+            content.extensions.abilities[code.key()].input(self, id, moment);
+        }
+        if def.lasts == Lasts::WhileHeld && moment != Moment::Pressed {
+            self.stop_ability(id, grant.ability, false);
+        }
+    }
+
+    /// Why an ability cannot start now, if so.
+    pub(crate) fn obstacle(&self, id: Id, grant: Grant) -> Option<Name> {
+        let (content, character) = (&*self.content, self.roster.get(id).ok()?);
+        let def = &content.abilities[grant.ability];
+        let is_for_other_peers = match def.policy {
+            Policy::LocalPredicted => false,
+            Policy::LocalOnly => character.control == Control::Remote,
+            Policy::ServerInitiated => !self.is_authority(),
+        };
+        let same = || character.grants.iter().filter(|other| other.ability == grant.ability);
+        let reason = if is_for_other_peers {
+            "Ability.Fail.Networking"
+        } else if same().any(|other| other.running.is_some()) {
+            "Ability.Fail.AlreadyRunning"
+        } else if same().any(|other| other.ready_at > self.state.now) {
+            "Ability.Fail.Cooldown"
+        } else if character.first_unaffordable(content, &def.cost).is_some() {
+            "Ability.Fail.Cost"
+        } else if content.tags.first_missing(&character.tags, &def.required_tags).is_some() {
+            "Ability.Fail.TagsMissing"
+        } else if content.tags.has_any(&character.tags, &def.blocked_tags) {
+            "Ability.Fail.TagsBlocked"
+        } else if let Some(Behaviour::Custom(code)) = &def.does {
+            return content.extensions.abilities[code.key()].obstacle(self.character(id).ok()?);
+        } else {
+            return None;
+        };
+        Some(reason.into())
+    }
+
+    fn try_ability(&mut self, id: Id, grant: Grant) -> Result<(), Name> {
+        if let Some(reason) = self.obstacle(id, grant) {
+            self.fail_ability(id, grant.ability, reason.clone());
+            return Err(reason);
+        }
+        match &self.content.abilities[grant.ability].does {
+            Some(Behaviour::Paired(search)) => self.ask(id, search.key(), Origin::Ability(grant.ability)),
+            _ => self.start_ability(id, grant),
+        }
+        Ok(())
+    }
+
+    pub(crate) fn fail_ability(&mut self, id: Id, ability: Key<AbilityDef>, reason: Name) {
+        self.events.push(Event::AbilityFailed {
+            who: id,
+            ability: self.content.abilities.name(ability).clone(),
+            reason,
+        });
+    }
+
+    /// Starts one that has passed its checks.
+    pub(crate) fn start_ability(&mut self, id: Id, grant: Grant) {
+        let (content, now, key) = (self.content.clone(), self.state.now, grant.ability);
+        let def = &content.abilities[key];
+        if grant.row(&content).interrupts_graph || grant.has_flag(&content, content.tags.known.interrupts_graph) {
+            self.cut_move(id);
+        }
+        self.cancel_tagged(id, &tags::list(&def.cancel_tags));
+
+        let Ok(character) = self.roster.change(id) else { return };
+        // What was cancelled may have revoked it, or started it.
+        let is_running = character.grants.iter().any(|other| other.ability == key && other.running.is_some());
+        let held = character.grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
+        let Some(held) = held.filter(|_| !is_running) else { return };
+        let until = if let Lasts::Seconds(duration) = def.lasts { now + duration } else { Time::NEVER };
+        (held.running, held.ready_at, character.wake) = (Some(until), now + def.cooldown, character.wake.min(until));
+        character.tags.add_all(&def.held_tags);
+        self.events.push(Event::AbilityStarted { who: id, ability: content.abilities.name(key).clone() });
+        if def.policy == Policy::ServerInitiated {
+            self.tell_clients(|| ToClient::AbilityStarted { who: id, ability: key });
+        }
+        self.pay(id, &def.cost);
+        def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), None));
+        if let Some(clip) = &def.clip {
+            self.start_clip(id, clip.key(), Owner::Ability(key), None, 1.0);
+        }
+        match &def.does {
+            Some(Behaviour::LockOn) => {
+                let lock = self.next_lock(id);
+                self.change_lock(id, lock);
+            }
+            Some(Behaviour::Custom(code)) => content.extensions.abilities[code.key()].started(self, id),
+            Some(Behaviour::Paired(_)) | None => {}
+        }
+        if def.lasts == Lasts::UntilDone && def.clip.is_none() && !matches!(def.does, Some(Behaviour::Paired(_))) {
+            self.stop_ability(id, key, false);
+        }
+    }
+
+    pub(crate) fn stop_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
+        let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
+        let def = &content.abilities[key];
+        if !character.grants.iter_mut().any(|grant| grant.ability == key && grant.running.take().is_some()) {
+            return;
+        }
+        character.tags.remove_all(&def.held_tags);
+        if self.clip_owner(id) == Some(Owner::Ability(key)) {
+            self.take_clip(id);
+        }
+        self.events.push(Event::AbilityEnded { who: id, ability: content.abilities.name(key).clone(), is_cancelled });
+        match &def.does {
+            Some(Behaviour::Custom(code)) => content.extensions.abilities[code.key()].ended(self, id, is_cancelled),
+            Some(Behaviour::Paired(_)) if is_cancelled => self.leave_triggered_play(id, key),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn cancel_tagged(&mut self, id: Id, cancel_tags: &[Tag]) {
+        if !cancel_tags.is_empty() {
+            let content = self.content.clone();
+            let is_tagged = |grant: &Grant| {
+                let own = tags::list(&content.abilities[grant.ability].tags);
+                cancel_tags.iter().any(|&tag| content.tags.has(&own, tag))
+            };
+            self.cancel_abilities_where(id, is_tagged);
+        }
+    }
+
+    pub(crate) fn cancel_abilities_where(&mut self, id: Id, wanted: impl Fn(&Grant) -> bool) {
+        for grant in self.grants_where(id, |grant| grant.running.is_some() && wanted(grant)) {
+            self.stop_ability(id, grant.ability, true);
+        }
+    }
+
+    /// Ends a character's abilities and effects whose time is up.
+    pub(crate) fn expire(&mut self, id: Id) {
+        let now = self.state.now;
+        for grant in self.grants_where(id, |grant| grant.running.is_some_and(|until| until <= now)) {
+            self.stop_ability(id, grant.ability, false);
+        }
+        self.end_effects(id, |active| active.until <= now);
+        if let Ok(character) = self.roster.get_mut(id) {
+            let ends = character.grants.iter().filter_map(|grant| grant.running);
+            character.wake =
+                ends.chain(character.effects.iter().map(|active| active.until)).min().unwrap_or(Time::NEVER);
+        }
+    }
+
+    /// Starts the abilities that raised events trigger, and those that these raise in turn.
+    pub(crate) fn answer_raised(&mut self) {
+        // Events that keep raising one another go on next time, so that they cannot hang the game.
+        const LONGEST_CHAIN: usize = 64;
+        for _ in 0..self.state.raised.len() * LONGEST_CHAIN {
+            let Some((id, event)) = self.state.raised.pop_front() else { break };
+            let content = self.content.clone();
+            self.events.push(Event::Raised { who: id, tag: content.tags.name(event) });
+            for grant in self.grants_where(id, |grant| {
+                content.tags.has_any(&[event], &content.abilities[grant.ability].triggered_by)
+            }) {
+                // A failure has its own event.
+                let _ = self.try_ability(id, grant);
+            }
+        }
+    }
+}

@@ -1,0 +1,79 @@
+//! Clips: timed tracks with notifies, windows and root motion.
+
+mod def;
+mod track;
+
+pub(crate) use def::check;
+pub use def::{ClipDef, Mark, MotionKey, Swing, Window, WindowKind};
+pub(crate) use track::{Owner, Strike, Track};
+
+use crate::content::Key;
+use crate::error::{Error, require};
+use crate::time::Time;
+use crate::{Event, Id, World};
+
+/// # Clips
+impl World {
+    /// Has the next tick take a character's clip to a time of the host's own animation, in place of the usual advance.
+    ///
+    /// A clip never runs backward. That of a paired role follows its action's clock, whatever is set here.
+    pub fn set_clip_time(&mut self, id: Id, time: Time) -> Result<(), Error> {
+        require(time.is_usable(), "a clip's time", "from 0 to 86400 seconds")?;
+        let track = self.roster.change(id)?.track.as_mut().ok_or(Error::Lacks { id, what: "clip playing".into() })?;
+        track.next = Some(time);
+        Ok(())
+    }
+
+    /// Plays part of a clip in place of any other.
+    pub(crate) fn start_clip(&mut self, id: Id, clip: Key<ClipDef>, owner: Owner, part: Option<[Time; 2]>, rate: f64) {
+        // Cutting a role's clip runs hooks, which may start yet another.
+        while self.end_clip(id, true) {}
+        let (def, Ok(character)) = (&self.content.clips[clip], self.roster.change(id)) else { return };
+        character.clips_played += 1;
+        let mut track = Track::new(clip, owner, character.clips_played, part.unwrap_or([Time::ZERO, def.length]), rate);
+        track.hold_window_tags(def, &mut character.tags);
+        character.track = Some(track);
+    }
+
+    /// Takes a character's clip away without telling its owner.
+    pub(crate) fn take_clip(&mut self, id: Id) -> Option<Track> {
+        let character = self.roster.change(id).ok()?;
+        let mut track = character.track.take()?;
+        track.drop_window_tags(&self.content.clips[track.clip], &mut character.tags);
+        Some(track)
+    }
+
+    /// Ends a character's clip and tells its owner. Returns whether there was one.
+    pub(crate) fn end_clip(&mut self, id: Id, is_cut: bool) -> bool {
+        let Some(track) = self.take_clip(id) else { return false };
+        match track.owner {
+            Owner::Move(key) => {
+                self.events.push(Event::MoveEnded { who: id, name: self.content.moves.name(key).clone(), is_cut });
+                self.after_move(id, is_cut);
+            }
+            Owner::Ability(key) => self.stop_ability(id, key, is_cut),
+            Owner::Role(play) if is_cut => self.interrupt_role(play, id),
+            Owner::Role(_) => {}
+        }
+        true
+    }
+
+    pub(crate) fn clip_owner(&self, id: Id) -> Option<Owner> {
+        self.roster.get(id).ok()?.track.as_ref().map(|track| track.owner)
+    }
+
+    /// Returns a character's graph to its root, if it is in a move.
+    pub(crate) fn cut_move(&mut self, id: Id) {
+        if let Some(Owner::Move(_)) = self.clip_owner(id) {
+            self.end_clip(id, true);
+        }
+    }
+
+    pub(crate) fn raise_notify(&mut self, id: Id, clip: Key<ClipDef>, notify: usize, owner: Owner) {
+        let name = self.content.clips[clip].notifies[notify].name.clone();
+        self.events.push(Event::Notify { who: id, clip: self.content.clips.name(clip).clone(), name: name.clone() });
+        if let Owner::Role(play) = owner {
+            self.notify_hooks(play, id, &name);
+        }
+    }
+}

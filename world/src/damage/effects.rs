@@ -1,0 +1,180 @@
+//! Hit effects: their gates, and the eight that are built in.
+
+use super::hit::has_any;
+use super::{Contact, CuesDef, Dealt, EffectRow, Hit, HitEffect, HitStopDef, ImpactSlowDef, Side, SurfaceScale};
+use crate::abilities::Behaviour;
+use crate::clips::Owner;
+use crate::content::{Name, TagName};
+use crate::time::Time;
+use crate::{Control, Event, Id, Peer, World};
+
+pub(crate) const USUAL_HIT_STOP_CAP: Time = Time::from_millis(300);
+
+/// A hit stop.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hold {
+    began: Time,
+    pub until: Time,
+    /// The number of the track whose pose is held, and its time then.
+    pub track: u32,
+    pub shown: Time,
+}
+
+impl EffectRow {
+    fn passes(&self, hit: &Hit, dealt: &Dealt) -> bool {
+        let usual: &[_] = if self.is_slow() { &[Contact::Inert, Contact::Scenery] } else { &[Contact::Damageable] };
+        let gate = |held, required: &[TagName], blocked| {
+            (required.is_empty() || has_any(held, required)) && !has_any(held, blocked)
+        };
+        self.contacts.as_deref().unwrap_or(usual).contains(&hit.contact)
+            && gate(&dealt.results, &self.required_results, &self.blocked_results)
+            && gate(&hit.target_tags, &self.required_target_tags, &self.blocked_target_tags)
+            && (!self.requires_damage || dealt.damage > 0.0)
+    }
+}
+
+impl World {
+    /// With no result yet, runs the slows. With one, runs the rest.
+    pub(super) fn run_rows(&mut self, hit: &Hit, dealt: Option<&Dealt>) {
+        let (content, nothing) = (self.content.clone(), Dealt::default());
+        let Some(config) =
+            hit.config.as_ref().and_then(|name| content.damage.get(name)).filter(|_| !self.passes_through(hit))
+        else {
+            return;
+        };
+        let rows = config.effects.iter().filter(|row| row.is_slow() == dealt.is_none());
+        let dealt = dealt.unwrap_or(&nothing);
+        for row in rows.filter(|row| row.passes(hit, dealt)) {
+            let Some(effect) = row.effect.as_ref().filter(|_| self.is_authority() || !row.needs_result()) else {
+                continue;
+            };
+            for side in [Side::Attacker, Side::Target].into_iter().filter(|&side| row.touches(side)) {
+                let who = if side == Side::Attacker { hit.attacker } else { hit.target };
+                match (effect, who.filter(|&id| self.roster.contains(id))) {
+                    (HitEffect::Cues(def), _) => self.play_cues(def, side, hit, dealt),
+                    (_, Some(who)) => self.run_effect(effect, who, hit, dealt),
+                    (_, None) => {}
+                }
+            }
+        }
+    }
+
+    fn run_effect(&mut self, effect: &HitEffect, who: Id, hit: &Hit, dealt: &Dealt) {
+        let (direction, point) = (hit.direction.unwrap_or_default(), hit.point);
+        match effect {
+            HitEffect::Impulse(strength) => {
+                self.events.push(Event::Impulse { who, direction, strength: *strength, point })
+            }
+            HitEffect::Reaction(def) => self.events.push(Event::Reaction {
+                who,
+                name: def.name.clone(),
+                direction,
+                strength: def.strength,
+                point,
+            }),
+            HitEffect::HitStop(def) => self.hold(who, def, hit, dealt),
+            HitEffect::ImpactSlow(def) => self.slow(who, def),
+            // The rest change state, which is the server's alone.
+            _ if !self.is_authority() => {}
+            HitEffect::Effect(name) => self.start_effect(who, name.key(), None),
+            HitEffect::Raise(tag) => self.state.raised.push_back((who, tag.tag())),
+            HitEffect::Refill(refill) => drop(self.add_to_pool(who, refill.pool.tag(), refill.amount)),
+            HitEffect::Custom(code) => {
+                self.content.clone().extensions.hit_scripts[code.key()].run(self, who, hit, dealt)
+            }
+            HitEffect::Cues(_) => {}
+        }
+    }
+
+    fn play_cues(&mut self, def: &CuesDef, side: Side, hit: &Hit, dealt: &Dealt) {
+        let content = &*self.content;
+        let (tags, attached_to) = match side {
+            Side::Attacker => (&def.attacker, None),
+            Side::Target if hit.contact != Contact::Scenery && self.is_authority() => (&def.target, hit.target),
+            Side::Target => return,
+        };
+        let ending = def.surfaces.as_ref().zip(hit.material.as_ref()).and_then(|(set, material)| {
+            let set = &content.surface_sets[set.key()];
+            set.materials
+                .get(material)
+                .or_else(|| set.types.get(content.materials.get(material)?.surface_type.as_ref()?))
+        });
+        for tag in tags {
+            let extended = ending.and_then(|ending| content.tags.get(&format!("{}.{ending}", tag.name)));
+            let Dealt { damage, is_fatal, results } = dealt.clone();
+            self.events.push(Event::Cue(Box::new(crate::Cue {
+                tag: extended.map_or_else(|| tag.name.clone(), |tag| content.tags.name(tag)),
+                by: hit.attacker,
+                attached_to,
+                point: hit.point,
+                normal: hit.normal,
+                material: hit.material.clone(),
+                damage,
+                is_fatal,
+                results,
+            })));
+        }
+    }
+
+    fn surface_scale(&self, scale: &SurfaceScale, material: &Name) -> Option<f64> {
+        let def = self.content.materials.get(material)?;
+        match scale {
+            SurfaceScale::Types(types) => types.get(def.surface_type.as_ref()?).copied(),
+            SurfaceScale::Density(points) => {
+                let next = points.partition_point(|&[density, _]| density <= def.density);
+                let [from, to] = [points.get(next.saturating_sub(1))?, points.get(next).or(points.last())?];
+                Some(if to[0] > from[0] {
+                    from[1] + (to[1] - from[1]) * (def.density - from[0]) / (to[0] - from[0])
+                } else {
+                    from[1]
+                })
+            }
+        }
+    }
+
+    fn hold(&mut self, who: Id, def: &HitStopDef, hit: &Hit, dealt: &Dealt) {
+        let surface = def
+            .surface_scale
+            .as_ref()
+            .zip(hit.material.as_ref())
+            .and_then(|(scale, material)| self.surface_scale(scale, material));
+        let length =
+            def.duration.times(surface.unwrap_or(1.0).max(0.0) * if dealt.is_fatal { def.fatal_scale } else { 1.0 });
+        let (now, cap, Ok(character)) = (self.state.now, self.settings.hit_stop_cap, self.roster.get_mut(who)) else {
+            return;
+        };
+        let is_shown_here = match self.settings.peer {
+            Peer::Standalone | Peer::Client => true,
+            Peer::Server => character.control == Control::Player,
+        };
+        if !is_shown_here || !self.content.characters[character.def].allows_hit_stop || length.min(cap) == Time::ZERO {
+            return;
+        }
+        let (track, shown) = character.track.as_ref().map_or((0, Time::ZERO), |track| (track.number, track.time));
+        let hold = character.hold.get_or_insert(Hold { began: now, until: now, track, shown });
+        hold.until = hold.until.max(now + length).min(hold.began + cap);
+        self.events.push(Event::HitStop { who, duration: hold.until - now });
+    }
+
+    fn slow(&mut self, who: Id, def: &ImpactSlowDef) {
+        let content = self.content.clone();
+        let Some(track) =
+            self.roster.change(who).ok().and_then(|it| it.track.as_mut()).filter(|track| !track.has_slowed)
+        else {
+            return;
+        };
+        track.has_slowed = true;
+        let is_receiver = |does: &Option<Behaviour>| matches!(does, Some(Behaviour::Custom(code)) if content.extensions.abilities[code.key()].can_be_slowed());
+        let obstacle = match track.owner {
+            _ if content.clips[track.clip].is_stretched => "it is stretched",
+            Owner::Role(_) => "a paired action keeps its own time",
+            Owner::Ability(key) if !is_receiver(&content.abilities[key].does) => "its ability cannot be slowed",
+            _ => {
+                track.slow = Some((def.rate, def.duration));
+                return self.events.push(Event::ImpactSlow { who, rate: def.rate, duration: def.duration });
+            }
+        };
+        let clip = content.clips.name(track.clip);
+        self.warn(format!("an impact does not slow the clip {clip:?}, as {obstacle}"));
+    }
+}

@@ -1,0 +1,70 @@
+//! A whole melee fight on a fixed tick, from key press to execution, with the same bits on every machine.
+//!
+//! Build or load [`Content`], make a [`World`], [spawn](World::spawn) characters, feed them [input](World::key_down), and
+//! read the [events](Event) of each [step](World::step). Whatever an engine would render is an event. The world has no
+//! clock and does no I/O.
+//!
+//! Positions and directions are in the host's [frame](Settings::frame). Every other length is in centimetres, angles are
+//! in degrees, and files give times in seconds.
+
+mod abilities;
+mod character;
+mod clips;
+mod content;
+mod damage;
+mod effects;
+mod error;
+mod event;
+mod extend;
+mod graph;
+mod index;
+mod input;
+mod movement;
+mod net;
+mod paired;
+mod roster;
+mod snapshot;
+mod space;
+mod tags;
+mod targeting;
+mod tick;
+mod time;
+mod traces;
+mod vitals;
+mod walls;
+mod world;
+
+pub use fracas_kernel as kernel;
+pub use hecs;
+
+pub use abilities::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
+pub use character::{CharacterDef, CharacterRef, Control, Id, Playing, Spawn, SpeedModifier};
+pub use clips::{ClipDef, Mark, MotionKey, Swing, Window, WindowKind};
+pub use content::{Content, CoverageRoot, Name, Named, Problem, Ref, Table, TagName};
+pub use damage::{
+    Application, ArmorDef, Blow, Contact, CuesDef, DamageDef, Dealt, EffectRow, GuardDef, Hit, HitEffect, HitStopDef,
+    ImpactSlowDef, MaterialDef, Quadrant, ReactionDef, Side, SurfaceScale, SurfaceSetDef, WeaponDef,
+};
+pub use effects::EffectDef;
+pub use error::Error;
+pub use event::{Cue, Dropped, Event, Missed, Outcome};
+pub use extend::{
+    Ability, Damageable, Extensions, HitScript, Hook, HookCall, HookState, Listener, Physics, Rule, Scorer, SpotScript,
+    TimelineScript,
+};
+pub use graph::{Condition, GraphDef, MoveDef, SubGraph, Transition};
+pub use input::{ChordDef, InputDef, KeyDef, Mapping, MappingDef, Moment, Trigger};
+pub use net::{Message, Peer};
+pub use paired::{
+    ClearSpaceDef, Formation, Found, HookDef, KindRuleDef, OnAbort, PlayId, PlayRef, PlayRefusal, Release, Released,
+    RoleRef, RoleTimeline, SearchDef, Signal, Speed, SpotDef, SpotId, SpotStage, TimelineAct, TimelineDamage,
+    TimelineDef, TimelineEvent, Travel,
+};
+pub use snapshot::Snapshot;
+pub use space::Pose;
+pub use tags::TagRegistry;
+pub use targeting::TargetingDef;
+pub use time::{Time, seconds};
+pub use traces::Touch;
+pub use vitals::{PoolAmount, PoolDef};
+pub use world::{Settings, World};

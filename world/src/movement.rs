@@ -1,0 +1,185 @@
+//! Walking, root motion, being carried to a slot, and keeping a crowd apart.
+
+use glam::{DVec2, DVec3};
+use serde::Serialize;
+
+use crate::character::Character;
+use crate::content::Linked;
+use crate::error::{Error, require};
+use crate::space::{self, Stance, heading, turned};
+use crate::time::Time;
+use crate::walls::Level;
+use crate::{Id, World};
+
+/// A character that has moved looks for overlaps about this often, on a tick that its id chooses.
+const SEPARATIONS_PER_SECOND: u32 = 10;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub(crate) struct Motion {
+    /// Where it stood when swings were last swept.
+    pub before: Stance,
+    /// At most 1 long.
+    pub steer: DVec2,
+    /// The way that its move is turning it.
+    pub aim: Option<DVec2>,
+    /// A velocity that parts it from others, in centimetres a tick.
+    pub push: DVec2,
+    /// Whether it has moved since it last looked for overlaps.
+    pub is_unsettled: bool,
+    pub is_carried: bool,
+    /// Set by its play for one tick.
+    pub carry: Option<Carry>,
+    /// What is left of a retreat, and its time.
+    pub retreat: Option<(DVec2, Time)>,
+    /// Kept only for a host that moves it.
+    pub wanted: Option<Stance>,
+}
+
+/// One tick's travel toward a slot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Carry {
+    pub slot: Stance,
+    /// Of the way that is left.
+    pub share: f64,
+    pub farthest: f64,
+}
+
+impl Motion {
+    pub fn new(before: Stance) -> Self {
+        let (steer, push) = Default::default();
+        Self {
+            before,
+            steer,
+            aim: None,
+            push,
+            is_unsettled: true,
+            is_carried: false,
+            carry: None,
+            retreat: None,
+            wanted: None,
+        }
+    }
+}
+
+impl Character {
+    pub(crate) fn top_speed(&self, content: &Linked) -> f64 {
+        let def = &content.characters[self.def];
+        let from_tags =
+            def.speed_modifiers.iter().filter(|it| content.tags.has(&self.tags, it.tag.tag())).map(|it| it.scale);
+        let from_effects = self.effects.iter().map(|active| content.effects[active.def].speed_scale);
+        // Bounded, so that a pile of boosts is never infinite.
+        from_tags.chain(from_effects).fold(def.speed, |speed, scale| (speed * scale).min(1e9))
+    }
+
+    /// Moves it by one tick, after its clip has advanced. `look_at` is where its lock stands.
+    pub(crate) fn travel(
+        &mut self,
+        content: &Linked,
+        level: Level,
+        tick: Time,
+        look_at: impl FnOnce(Id) -> Option<DVec2>,
+    ) {
+        let (def, Stance { feet, mut facing }) = (&content.characters[self.def], self.stance);
+        let (mut way, most_turn) = (DVec2::ZERO, def.turn_speed * tick.seconds());
+        let turn_toward = |facing, toward| turned(facing, toward, |whole| whole.clamp(-most_turn, most_turn));
+        let carry = self.motion.carry.take();
+        self.motion.is_carried = carry.is_some();
+        if let Some(Carry { slot, share, farthest }) = carry.as_ref() {
+            way = ((slot.ground() - feet.truncate()) * *share).clamp_length_max(*farthest);
+            facing = turned(facing, slot.facing, |whole| whole * share);
+        } else if let Some(track) = &self.track {
+            let clip = &content.clips[track.clip];
+            if let Some(aim) = self.motion.aim {
+                facing = turn_toward(facing, aim);
+                self.motion.aim.take_if(|aim| *aim == facing);
+            }
+            if !clip.root_motion.is_empty() {
+                let ((from, yaw_before), (to, yaw)) = (clip.root_at(track.before), clip.root_at(track.time));
+                let start_facing = if yaw_before == 0.0 { facing } else { heading(-yaw_before).rotate(facing) };
+                way = start_facing.rotate(to - from);
+                if yaw != yaw_before {
+                    facing = heading(yaw - yaw_before).rotate(facing).normalize();
+                }
+            }
+        } else if !content.tags.has(&self.tags, content.tags.known.paired) {
+            if self.motion.steer != DVec2::ZERO {
+                way = self.motion.steer * (self.top_speed(content) * tick.seconds());
+            }
+            let toward = self.lock.and_then(look_at).map_or(way, |lock| lock - feet.truncate());
+            if let Some(toward) = toward.try_normalize() {
+                facing = turn_toward(facing, toward);
+            }
+        }
+
+        if let Some((left, time)) = self.motion.retreat {
+            let step = if time > tick { left * tick.over(time) } else { left };
+            self.motion.retreat = (time > tick).then_some((left - step, time - tick));
+            way += step;
+        }
+        if self.play.is_none() {
+            way += self.motion.push;
+        }
+        if self.host_moves {
+            self.motion.wanted = Some(Stance { feet: feet + way.extend(0.0), facing });
+            return;
+        }
+        self.motion.before = self.stance;
+        self.stance.facing = facing;
+        if way != DVec2::ZERO {
+            let limit = DVec3::splat(fracas_kernel::MAX_COORDINATE);
+            self.stance.feet = level.slide(feet, way, def.radius).clamp(-limit, limit);
+            self.motion.is_unsettled = true;
+        }
+    }
+
+    /// Whether this is its tick to look for overlaps, which also ends its last push.
+    pub(crate) fn takes_turn_to_separate(&mut self, tick_number: u64, period: u32) -> bool {
+        if !(tick_number as u32).wrapping_add(self.id.0).is_multiple_of(period) {
+            return false;
+        }
+        self.motion.push = DVec2::ZERO;
+        !self.host_moves && self.play.is_none() && std::mem::take(&mut self.motion.is_unsettled)
+    }
+}
+
+/// # Movement
+impl World {
+    /// Has a character walk in a direction of the host's frame until it is told otherwise. A length of 1 or more is its
+    /// top speed, and zero stops it. It stands still during a clip or a paired action, and its steering aims its next target.
+    pub fn steer<T: Into<f64>>(&mut self, id: Id, direction: impl Into<[T; 3]>) -> Result<(), Error> {
+        let direction = space::direction(&self.settings.frame, direction.into().map(Into::into)).truncate();
+        require(direction.length_squared().is_finite(), "a direction", "finite")?;
+        self.roster.get_mut(id).map(|character| character.motion.steer = direction.clamp_length_max(1.0))
+    }
+
+    pub(crate) fn separation_period(&self) -> u32 {
+        (self.settings.tick_rate / SEPARATIONS_PER_SECOND).max(1)
+    }
+
+    /// Gives each of these a push that takes it out of its overlaps by its next turn.
+    pub(crate) fn separate(&mut self, crowded: &[(Id, Stance, f64)]) {
+        let (widest, period) = (self.widest_radius, f64::from(self.separation_period()));
+        let gathered = self.gather(crowded.iter().map(|&(_, stance, radius)| (stance, radius + widest)));
+        for (&(id, stance, radius), neighbours) in crowded.iter().zip(gathered.iter()) {
+            let mut push = DVec2::ZERO;
+            for other in
+                neighbours.iter().filter(|&&other| other != id.0).filter_map(|&other| self.roster.get(Id(other)).ok())
+            {
+                let (def, away) = (&self.content.characters[other.def], stance.ground() - other.stance.ground());
+                let depth = radius + def.radius - away.length();
+                if depth > 0.01 && def.is_pawn && !other.motion.is_carried {
+                    // Two on one spot part along a line that their ids choose.
+                    let line = || {
+                        heading(f64::from(id.0.wrapping_add(other.id.0) % 360) * 137.0)
+                            * if id < other.id { -1.0 } else { 1.0 }
+                    };
+                    push += away.try_normalize().unwrap_or_else(line) * depth;
+                }
+            }
+            if let Some(character) = self.roster.get_mut(id).ok().filter(|_| push != DVec2::ZERO) {
+                character.motion.push = push.clamp_length_max(radius) / period;
+            }
+        }
+        self.scratch.gathered = gathered;
+    }
+}

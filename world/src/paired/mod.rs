@@ -1,0 +1,80 @@
+//! Paired actions: finding one through the kernel, and playing it to the end.
+
+mod check;
+mod def;
+mod hooks;
+mod play;
+mod registered;
+mod search;
+mod spots;
+mod timeline;
+
+use std::fmt;
+
+use fracas_kernel::Refusal;
+use serde::{Deserialize, Serialize, Serializer};
+
+pub(crate) use check::check;
+pub use def::{
+    ClearSpaceDef, HookDef, KindRuleDef, OnAbort, Release, RoleTimeline, SearchDef, Signal, Speed, TimelineAct,
+    TimelineDamage, TimelineDef, TimelineEvent, Travel,
+};
+pub(crate) use play::{Opening, Play};
+pub use play::{PlayRef, Released, RoleRef};
+pub(crate) use registered::{Part, Pickers, Registered};
+pub(crate) use search::{Ask, Origin};
+pub use search::{Formation, Found};
+pub(crate) use spots::Spot;
+pub use spots::{SpotDef, SpotStage};
+
+macro_rules! id {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        #[serde(transparent)]
+        pub struct $name(pub u64);
+
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                self.0.fmt(f)
+            }
+        }
+    };
+}
+
+id! {
+    /// Names one playing of a paired action. It is the same on every peer, and is never used again.
+    PlayId
+}
+
+id! {
+    /// Names a spot.
+    SpotId
+}
+
+/// Why a paired action did not start. That is ordinary gameplay, not a mistake in the call.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlayRefusal {
+    /// Only the server starts a play.
+    NotAuthority,
+    /// No row fits, for this reason. A character without abilities counts as always busy.
+    Search(Refusal),
+    /// Someone who was chosen has gone, or been cast elsewhere, since.
+    DirectorRefused,
+}
+
+impl fmt::Display for PlayRefusal {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::NotAuthority => "not_authority",
+            Self::Search(refusal) => refusal.name(),
+            Self::DirectorRefused => "director_refused",
+        })
+    }
+}
+
+impl Serialize for PlayRefusal {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}

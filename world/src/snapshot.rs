@@ -1,0 +1,81 @@
+//! Saving, restoring and hashing a world's whole state.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::character::Character;
+use crate::error::Error;
+use crate::net::Message;
+use crate::world::State;
+use crate::{Event, World};
+
+/// A world's state at one moment. It lives in memory, and is no file format.
+#[derive(Clone)]
+pub struct Snapshot {
+    fingerprint: u64,
+    state: State,
+    characters: Vec<Character>,
+    events: Vec<Event>,
+    outbox: Vec<Message>,
+    warned: BTreeSet<String>,
+}
+
+pub(crate) fn hash_of(value: &impl Serialize) -> u64 {
+    xxh3_64(&postcard::to_stdvec(value).expect("state and definitions are plain data"))
+}
+
+/// # Snapshots
+impl World {
+    /// Saves everything but a game's own components.
+    pub fn snapshot(&self) -> Result<Snapshot, Error> {
+        if self.is_acting {
+            return Err(Error::MidTick);
+        }
+        Ok(Snapshot {
+            fingerprint: self.fingerprint,
+            state: self.state.clone(),
+            characters: self.roster.ecs.query::<&Character>().iter().cloned().collect(),
+            events: self.events.clone(),
+            outbox: self.outbox.clone(),
+            warned: self.warned.clone(),
+        })
+    }
+
+    /// Goes back, or forward, to a snapshot of this world or of one with the same content and settings.
+    ///
+    /// A character that is in both keeps its entity and the game's own components. One that comes back has none.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Error> {
+        if self.is_acting {
+            return Err(Error::MidTick);
+        }
+        if snapshot.fingerprint != self.fingerprint {
+            return Err(Error::ForeignSnapshot);
+        }
+        for saved in &snapshot.characters {
+            // So that the kernel forgets whom it used to spare.
+            let saved = Character { is_changed: true, ..saved.clone() };
+            match self.roster.get_mut(saved.id) {
+                Ok(character) => *character = saved,
+                Err(_) => self.roster.add(saved),
+            }
+        }
+        if self.roster.len() > snapshot.characters.len() {
+            let kept: foldhash::HashSet<_> = snapshot.characters.iter().map(|it| it.id).collect();
+            self.ids().into_iter().filter(|id| !kept.contains(id)).for_each(|id| self.roster.remove(id));
+        }
+        self.roster.has_moved = true;
+        self.state.clone_from(&snapshot.state);
+        self.events.clone_from(&snapshot.events);
+        self.outbox.clone_from(&snapshot.outbox);
+        self.warned.clone_from(&snapshot.warned);
+        Ok(())
+    }
+
+    /// A hash of the state, the same on every machine. It leaves out what only one peer shows, such as hit stop.
+    pub fn hash(&self) -> u64 {
+        // A sum, so that the order of the entities does not matter.
+        self.roster.ecs.query::<&Character>().iter().map(hash_of).fold(hash_of(&self.state), u64::wrapping_add)
+    }
+}

@@ -1,0 +1,196 @@
+//! The one type that a game holds. Its methods are in the file of the rules that they serve.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+
+use fracas_kernel::{Answer, Area, Executor, Frame, Gathered, Kernel, Tag};
+use serde::Serialize;
+
+use crate::content::{Content, Linked};
+use crate::damage::USUAL_HIT_STOP_CAP;
+use crate::error::{Error, require};
+use crate::extend::{Extensions, Physics};
+use crate::input::{Press, Queued};
+use crate::net::{Message, Peer};
+use crate::paired::{Ask, Pickers, Play, Spot};
+use crate::roster::Roster;
+use crate::time::Time;
+use crate::walls::Wall;
+use crate::{Event, Id, PlayId};
+
+/// How to make a world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The axes and units of every position and direction that goes in or comes out. By default Unreal's.
+    pub frame: Frame,
+    /// Ticks a second: a divisor of 7,200,000 up to 1,000, which all the usual rates are. Default 60.
+    pub tick_rate: u32,
+    /// Keys the draws among near ties.
+    pub seed: u64,
+    /// The longest that hit stop holds a pose. Default 0.3 s; 0 turns it off.
+    pub hit_stop_cap: Time,
+    /// By default, standalone.
+    pub peer: Peer,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { frame: Frame::UNREAL, tick_rate: 60, seed: 0, hit_stop_cap: USUAL_HIT_STOP_CAP, peer: Peer::Standalone }
+    }
+}
+
+/// Characters, and every rule of their fight.
+pub struct World {
+    pub(crate) content: Arc<Linked>,
+    /// Of the content and the settings, so that a snapshot is restored only where it means the same.
+    pub(crate) fingerprint: u64,
+    pub(crate) settings: Settings,
+    pub(crate) tick_length: Time,
+    pub(crate) widest_radius: f64,
+    pub(crate) executor: Arc<dyn Executor>,
+    pub(crate) physics: Option<Arc<dyn Physics>>,
+
+    pub(crate) roster: Roster,
+    pub(crate) state: State,
+    /// Since the last tick ended.
+    pub(crate) events: Vec<Event>,
+    pub(crate) outbox: Vec<Message>,
+    pub(crate) warned: BTreeSet<String>,
+
+    /// In the world's own frame.
+    pub(crate) kernel: Kernel,
+    /// The content's, and those of searches that code has made since.
+    pub(crate) pickers: Pickers,
+    pub(crate) scratch: Scratch,
+    /// Whether a tick or a call is under way further up the stack.
+    pub(crate) is_acting: bool,
+}
+
+/// All the state that is no character's own.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct State {
+    pub tick: u64,
+    pub now: Time,
+    pub spawned: u32,
+    pub plays_begun: u64,
+    pub plays: BTreeMap<PlayId, Play>,
+    pub spots: Vec<Spot>,
+    pub walls: Arc<Vec<Wall>>,
+    pub inputs: Vec<(Id, Queued)>,
+    /// Buffered presses whose time has come.
+    pub freed: Vec<(Id, Press)>,
+    /// Those with a key down or a chord pending.
+    pub timing: BTreeSet<Id>,
+    pub asks: Vec<Ask>,
+    /// Those whose own client has found nobody.
+    pub missed: Vec<Id>,
+    pub raised: VecDeque<(Id, Tag)>,
+    pub leaving: Vec<Id>,
+}
+
+#[derive(Default)]
+pub(crate) struct Scratch {
+    pub areas: Vec<Area>,
+    pub gathered: Gathered,
+    pub answers: Vec<Answer>,
+    pub intents: Vec<crate::tick::Intents>,
+    /// The last tick's.
+    pub delivered: Vec<Event>,
+}
+
+impl World {
+    /// An empty world. Content with any error is refused, with all of its problems.
+    pub fn new(content: Content, extensions: Extensions, settings: Settings) -> Result<Self, Error> {
+        let tick_length = Time::per_tick(settings.tick_rate).filter(|_| settings.tick_rate <= 1000);
+        let tick_length = tick_length
+            .ok_or(Error::OutOfRange { what: "the tick rate", allowed: "a divisor of 7,200,000, up to 1,000" })?;
+        require(settings.hit_stop_cap.is_usable(), "the hit stop cap", "from 0 to 86400 seconds")?;
+        let (linked, problems) = Linked::new(content, extensions);
+        let (content, kernel) = linked.ok_or(Error::Content(problems))?;
+        let mut world = Self {
+            fingerprint: crate::snapshot::hash_of(&(&*content, settings.tick_rate, settings.seed, settings.peer)),
+            widest_radius: content.characters.iter().map(|(_, def)| def.radius).fold(0.0, f64::max),
+            pickers: content.pairing.pickers.clone(),
+            content: Arc::new(content),
+            settings,
+            tick_length,
+            executor: Arc::new(fracas_kernel::Serial),
+            physics: None,
+            roster: Roster::default(),
+            state: State::default(),
+            events: Vec::new(),
+            outbox: Vec::new(),
+            warned: BTreeSet::new(),
+            kernel,
+            scratch: Scratch::default(),
+            is_acting: false,
+        };
+        #[cfg(feature = "rayon")]
+        world.set_executor(fracas_kernel::Rayon::default());
+        #[cfg(not(feature = "rayon"))]
+        world.set_executor(fracas_kernel::Serial);
+        Ok(world)
+    }
+
+    /// Sets where large crowds run, which changes speed and never a result. By default, on rayon's global pool.
+    pub fn set_executor(&mut self, executor: impl Executor + 'static) {
+        self.executor = Arc::new(executor);
+        self.kernel.set_executor(self.executor.clone());
+    }
+
+    /// What it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// Its definitions.
+    pub fn content(&self) -> &Content {
+        &self.content
+    }
+
+    /// Its kernel, for the names behind an [explanation](Self::explain).
+    pub fn kernel(&self) -> &Kernel {
+        &self.kernel
+    }
+
+    /// How many ticks have passed.
+    pub fn ticks(&self) -> u64 {
+        self.state.tick
+    }
+
+    /// The time at the end of the last tick.
+    pub fn now(&self) -> Time {
+        self.state.now
+    }
+
+    /// Runs the body of a tick or of a call. The outermost then answers the events that were raised, and removes those
+    /// who are leaving, so no rule sees a character vanish under it.
+    pub(crate) fn act<R>(&mut self, body: impl FnOnce(&mut Self) -> R) -> R {
+        let is_nested = std::mem::replace(&mut self.is_acting, true);
+        let result = body(self);
+        if !is_nested {
+            self.answer_raised();
+            while !self.state.leaving.is_empty() {
+                std::mem::take(&mut self.state.leaving).into_iter().for_each(|id| self.remove_character(id));
+            }
+            self.is_acting = false;
+        }
+        result
+    }
+
+    pub(crate) fn warn(&mut self, message: String) {
+        if self.warned.insert(message.clone()) {
+            self.events.push(Event::Warning { message });
+        }
+    }
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_struct("World")
+            .field("ticks", &self.ticks())
+            .field("characters", &self.roster.len())
+            .finish_non_exhaustive()
+    }
+}

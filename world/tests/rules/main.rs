@@ -1,0 +1,8 @@
+//! Every rule, through the public API.
+
+mod damage;
+mod foundations;
+mod input;
+mod paired;
+mod state;
+mod support;
