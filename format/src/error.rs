@@ -37,7 +37,8 @@ impl Place {
 }
 
 impl Error {
-    pub(crate) fn whole_file(file: &str, cause: impl ToString) -> Self {
+    /// An error with no place.
+    pub fn whole_file(file: &str, cause: impl ToString) -> Self {
         Self { file: file.to_owned(), place: None, path: String::new(), cause: cause.to_string() }
     }
 }

@@ -24,5 +24,6 @@ pub mod wording;
 struct Manual;
 
 pub use error::{Error, Place};
+pub use locate::Locator;
 pub use source::{MAX_FILE_BYTES, Source};
 pub use syntax::Syntax;

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Place};
-use crate::locate::locate;
+use crate::locate::Locator;
 use crate::syntax::Syntax;
 
 /// The largest file that is read: 256 MiB, which holds over a million characters.
@@ -60,13 +60,18 @@ impl Source {
         self.syntax.parse(&self.name, &self.text)
     }
 
+    /// Reads the text as a whole file's keys and values.
+    pub fn parse_object<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        // serde would read a list as the keys' values in order, and so take a file of answers for a scene.
+        if self.syntax == Syntax::Json && self.text.trim_start().starts_with('[') {
+            return Err(Error::whole_file(&self.name, "this is a list, and it must be an object in { }"));
+        }
+        self.parse()
+    }
+
     /// Reads the text as a scene. Only its shape is checked.
     pub fn scene(&self) -> Result<Scene, Error> {
-        // serde would read a list as a scene's keys in order, and so take a file of answers for one.
-        if self.syntax == Syntax::Json && self.text.trim_start().starts_with('[') {
-            return Err(Error::whole_file(&self.name, "this is a list, and a scene is an object in { }"));
-        }
-        self.parse().map_err(|error| self.newer_version().unwrap_or(error))
+        self.parse_object().map_err(|error| self.newer_version().unwrap_or(error))
     }
 
     /// Reads the text as a scene, checks all of it and sets it up in a kernel.
@@ -81,13 +86,27 @@ impl Source {
 
     /// Finds the place in this text of a kernel's error about what was read from it.
     pub fn place(&self, error: &fracas_kernel::Error) -> Error {
-        let steps = &error.path().0;
-        Error {
-            file: self.name.clone(),
-            place: (!steps.is_empty()).then(|| Place::of(&self.text, locate(self.syntax, &self.text, steps))),
-            path: error.path().to_string(),
-            cause: error.cause().to_string(),
-        }
+        self.locator().error(error.path(), error.cause())
+    }
+
+    /// Finds places in this text by their paths.
+    pub fn locator(&self) -> Locator<'_> {
+        Locator::new(self)
+    }
+
+    /// What errors call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The text, decoded.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How it is spelled.
+    pub fn syntax(&self) -> Syntax {
+        self.syntax
     }
 
     /// A newer format may have keys that this build does not know, and then its version is the real cause.

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fracas_kernel::near_name;
-use fracas_kernel::scene::Scene;
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Place};
@@ -28,13 +28,17 @@ impl Syntax {
         }
     }
 
-    /// A scene's text. Every number of a valid scene reads back exactly.
-    pub fn write(self, scene: &Scene) -> String {
-        const PLAIN_DATA: &str = "a scene is plain data with string keys";
+    /// The text of a scene or a scenario. Every finite number reads back exactly.
+    ///
+    /// # Panics
+    ///
+    /// If it is given something that JSON cannot hold, such as a map whose keys are lists.
+    pub fn write(self, file: &impl Serialize) -> String {
+        const PLAIN_DATA: &str = "a file is plain data with string keys";
         let text = match self {
-            Self::Json => serde_json::to_string_pretty(scene).expect(PLAIN_DATA),
+            Self::Json => serde_json::to_string_pretty(file).expect(PLAIN_DATA),
             Self::Ron => {
-                ron_options().to_string_pretty(scene, ron::ser::PrettyConfig::new().new_line("\n")).expect(PLAIN_DATA)
+                ron_options().to_string_pretty(file, ron::ser::PrettyConfig::new().new_line("\n")).expect(PLAIN_DATA)
             }
         };
         text + "\n"
@@ -107,7 +111,7 @@ fn ron_cause(error: ron::Error) -> String {
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
         ron::Error::ExpectedDifferentStructName { expected, found } if expected.ends_with("Def") => {
             format!(
-                "expected `(` and found `{found}`; a picker's settings go in double brackets, as in proximity_scan((radius: 250))"
+                "expected `(` and found `{found}`; a choice's settings go in double brackets, as in proximity_scan((radius: 250))"
             )
         }
         ron::Error::ExpectedIdentifier => {

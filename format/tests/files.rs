@@ -111,7 +111,7 @@ fn text_in_another_encoding_is_refused_and_not_guessed_at() {
     assert_eq!(error("a.json", &latin_1), "a.json:10:51: this is not UTF-8 text; save the file as UTF-8");
     let unmarked_utf_16: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(error("a.json", &unmarked_utf_16), "a.json:1:2: this is not UTF-8 text; save the file as UTF-8");
-    assert_eq!(error("a.json", b"[]"), "a.json: this is a list, and a scene is an object in { }");
+    assert_eq!(error("a.json", b"[]"), "a.json: this is a list, and it must be an object in { }");
     assert_eq!(error("a.json", b" \n"), "a.json: the file is empty");
 }
 

@@ -3,6 +3,8 @@
 mod json;
 mod options;
 mod pairing;
+mod run;
+mod scenarios;
 mod summary;
 mod table;
 
@@ -21,8 +23,14 @@ fn main() -> ExitCode {
     let done = match Command::parse() {
         Command::Find(options) => pairing::run(Operation::Find, &options, out),
         Command::Pair(options) => pairing::run(Operation::Pair, &options, out),
+        Command::List => scenarios::list(out),
+        Command::Show { name } => scenarios::show(&name, out),
+        Command::Run(options) => run::run(&options, out),
+        Command::Check { scenario } => scenarios::check(&scenario, out),
+        Command::Schema => scenarios::schema(out),
     };
-    match done.and_then(|()| Ok(out.flush()?)) {
+    let flushed = out.flush();
+    match done.and_then(|()| Ok(flushed?)) {
         Ok(()) => ExitCode::SUCCESS,
         // A reader such as `head` has seen all that it wants.
         Err(failure) if failure.downcast_ref::<io::Error>().is_some_and(|it| it.kind() == ErrorKind::BrokenPipe) => {

@@ -1,13 +1,15 @@
 //! The command line.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
-use fracas_kernel::{Backend, MAX_BODIES};
+use fracas_kernel::{Backend, Error, MAX_BODIES, Rayon};
+use fracas_world::Time;
 
 const MOST_THREADS: i64 = 1024;
 
-/// Melee combat for any engine: who can execute, counter or grab whom.
+/// Melee combat for any engine: whole fights, and who can execute, counter or grab whom.
 #[derive(Parser)]
 #[command(name = "fracas", version)]
 pub enum Command {
@@ -15,6 +17,63 @@ pub enum Command {
     Find(Options),
     /// Serve the requests in order, so that nobody is in two casts.
     Pair(Options),
+    /// Name the built-in scenarios.
+    List,
+    /// Run a scenario, print its timeline, and judge its expectations.
+    Run(RunOptions),
+    /// Report every problem of a scenario or of a file that one includes.
+    Check {
+        /// A built-in scenario's name, or a file in JSON or RON.
+        #[arg(value_name = "NAME|FILE")]
+        scenario: PathBuf,
+    },
+    /// Print a built-in scenario's file, or the sample game's, to read or to start from.
+    Show {
+        /// A name from `fracas list`, or `game`.
+        name: String,
+    },
+    /// Print a JSON Schema of the scenario file, for editors.
+    Schema,
+}
+
+#[derive(Args)]
+pub struct RunOptions {
+    /// A built-in scenario's name, or a file in JSON or RON.
+    #[arg(value_name = "NAME|FILE")]
+    pub scenario: PathBuf,
+    /// Print one object in place of the timeline.
+    #[arg(long)]
+    pub json: bool,
+    /// In place of the scenario's own seed.
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// The size of its two armies together. The expectations are then not judged.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_BODIES as i64))]
+    pub crowd: Option<u32>,
+    /// How long to run. The expectations are then not judged.
+    #[arg(long, value_name = "S", value_parser = length)]
+    pub seconds: Option<Time>,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+fn length(text: &str) -> Result<Time, &'static str> {
+    let time = text.parse().ok().map(Time::from_seconds).filter(|&time| time > Time::ZERO && time.is_usable());
+    time.ok_or("it must be a number above 0, and at most 86400")
+}
+
+#[derive(Args)]
+pub struct Threads {
+    /// The most threads to use. By default one for each core. Results never depend on it.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub fn executor(&self) -> Result<Rayon, Error> {
+        let wanted = self.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
+        Ok(wanted.map(Rayon::with_threads).transpose()?.unwrap_or_default())
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -40,9 +99,8 @@ pub struct Options {
     /// Say why this character's requests got their answers, row by row and body by body.
     #[arg(long, value_name = "ID")]
     pub explain: Option<u32>,
-    /// The most threads to use. By default one for each core. Answers never depend on it.
-    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=MOST_THREADS))]
-    pub threads: Option<u16>,
+    #[command(flatten)]
+    pub threads: Threads,
     /// The instruction set. Answers never depend on it.
     #[arg(long, value_enum, default_value_t = Simd::Auto)]
     pub simd: Simd,

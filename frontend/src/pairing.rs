@@ -1,12 +1,11 @@
 //! `fracas find` and `fracas pair`.
 
 use std::io::Write;
-use std::num::NonZeroUsize;
 use std::time::Instant;
 
 use fracas_format::Source;
 use fracas_format::wording::Worded;
-use fracas_kernel::{Answer, Draw, Error, Executor, Explanation, Hooks, Kernel, Rayon, Request};
+use fracas_kernel::{Answer, Draw, Error, Executor, Explanation, Hooks, Kernel, Request};
 use fracas_scenarios::crowd::{Askers, Battle, Content, Crowd};
 
 use crate::options::{Operation, Options};
@@ -60,8 +59,7 @@ pub fn run(operation: Operation, options: &Options, out: &mut impl Write) -> Res
 /// Returns the number of threads.
 fn configure(kernel: &mut Kernel, options: &Options) -> Result<usize, Error> {
     kernel.set_backend(options.simd.into())?;
-    let wanted = options.threads.and_then(|threads| NonZeroUsize::new(threads.into()));
-    let executor = wanted.map(Rayon::with_threads).transpose()?.unwrap_or_default();
+    let executor = options.threads.executor()?;
     let threads = executor.threads();
     kernel.set_executor(executor);
     Ok(threads)

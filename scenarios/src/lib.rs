@@ -1,3 +1,31 @@
-//! Sample content and seeded crowds, shared by the tests, the benchmarks and the `fracas` command.
+//! Scenario files and their runner, a sample game, and seeded crowds. The tests, the benchmarks and the `fracas` command
+//! share them.
+//!
+//! ```
+//! use fracas_scenarios::Scenario;
+//! use fracas_world::Extensions;
+//!
+//! let mut run = Scenario::open("execution")?.start(&Extensions::default())?;
+//! while !run.is_over() {
+//!     run.step()?;
+//! }
+//! assert_eq!(run.failures(), []);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod armies;
+mod built_in;
+mod check;
 pub mod crowd;
+mod expect;
+pub mod file;
+mod load;
+mod minds;
+mod run;
+mod script;
+mod stage;
+
+pub use built_in::{BUILT_IN, BuiltIn};
+pub use check::{Finding, Findings};
+pub use load::Scenario;
+pub use run::{Line, Run};

@@ -13,8 +13,12 @@ use crate::time::Time;
 use crate::{Id, PlayId, SpotId};
 
 /// Something that has happened. Their order is the same on every run and machine.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, strum::EnumDiscriminants)]
 #[serde(tag = "kind", rename_all = "snake_case")]
+#[strum_discriminants(name(EventKind), doc = "Which [`Event`] it is, without its details.", non_exhaustive)]
+#[strum_discriminants(derive(Serialize, serde::Deserialize, PartialOrd, Ord, strum::Display, strum::VariantArray))]
+#[strum_discriminants(serde(rename_all = "snake_case"), strum(serialize_all = "snake_case"))]
+#[cfg_attr(feature = "schema", strum_discriminants(derive(schemars::JsonSchema)))]
 #[non_exhaustive]
 pub enum Event {
     /// A character of the kind `name` has come.

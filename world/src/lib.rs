@@ -22,6 +22,7 @@ mod input;
 mod movement;
 mod net;
 mod paired;
+mod phrases;
 mod roster;
 mod snapshot;
 mod space;
@@ -47,7 +48,7 @@ pub use damage::{
 };
 pub use effects::EffectDef;
 pub use error::Error;
-pub use event::{Cue, Dropped, Event, Missed, Outcome};
+pub use event::{Cue, Dropped, Event, EventKind, Missed, Outcome};
 pub use extend::{
     Ability, Damageable, Extensions, HitScript, Hook, HookCall, HookState, Listener, Physics, Rule, Scorer, SpotScript,
     TimelineScript,

@@ -68,6 +68,11 @@ impl TagRegistry {
         self.by_name.contains_key(name)
     }
 
+    /// Whether it has, as an error that suggests a near tag.
+    pub fn require(&self, name: &str) -> Result<(), Error> {
+        self.find(name).map(drop)
+    }
+
     /// Every tag below one, sorted.
     pub fn descendants(&self, name: &str) -> Vec<&str> {
         let is_below = |other: &&str| other.strip_prefix(name).is_some_and(|rest| rest.starts_with('.'));

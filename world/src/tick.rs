@@ -72,7 +72,12 @@ impl World {
         });
         self.scratch.delivered.clear();
         std::mem::swap(&mut self.events, &mut self.scratch.delivered);
-        Ok(&self.scratch.delivered)
+        Ok(self.events())
+    }
+
+    /// What the last [`step`](Self::step) returned.
+    pub fn events(&self) -> &[Event] {
+        &self.scratch.delivered
     }
 
     /// Each character reads what is shared and writes only itself, so they can go in any order, on any thread.

@@ -47,7 +47,8 @@ impl Time {
         self.0 as f64 / whole.0 as f64
     }
 
-    pub(crate) fn is_usable(self) -> bool {
+    /// Whether it is from zero to [`LONGEST`](Self::LONGEST).
+    pub fn is_usable(self) -> bool {
         (Self::ZERO..=Self::LONGEST).contains(&self)
     }
 }
@@ -88,6 +89,13 @@ impl SubAssign for Time {
 impl fmt::Debug for Time {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{} s", self.seconds())
+    }
+}
+
+/// To the nearest millisecond.
+impl fmt::Display for Time {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} s", (self.seconds() * 1e3).round() / 1e3)
     }
 }
 

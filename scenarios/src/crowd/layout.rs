@@ -31,7 +31,7 @@ pub(super) fn clumped(characters: usize, rng: &mut Rand32) -> Vec<[f32; 3]> {
     positions
 }
 
-pub(super) fn direction(rng: &mut Rand32) -> [f32; 2] {
+pub(crate) fn direction(rng: &mut Rand32) -> [f32; 2] {
     let (sin, cos) = libm::sincosf(rng.rand_float() * TAU);
     [cos, sin]
 }

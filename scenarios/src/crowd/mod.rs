@@ -11,7 +11,7 @@
 mod battle;
 mod content;
 mod generate;
-mod layout;
+pub(crate) mod layout;
 mod targets;
 
 use fracas_kernel::scene::{CharacterDef, RequestDef, Scene};

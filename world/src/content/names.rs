@@ -207,6 +207,13 @@ impl<T> Table<T> {
 }
 
 impl<T: Named> Table<T> {
+    /// The first of a name, or else an error that suggests a near one.
+    pub fn named(&self, name: &str) -> Result<&T, Error> {
+        // It is sorted once it has been linked.
+        let found = self.get(name).or_else(|| self.iter().find(|(known, _)| *known == name).map(|(_, value)| value));
+        found.map_or_else(|| self.find(name).map(|key| &self[key]), Ok)
+    }
+
     pub(crate) fn find(&self, name: &str) -> Result<Key<T>, Error> {
         self.key(name).ok_or_else(|| Error::unknown(T::KIND, name, self.iter().map(|(name, _)| &**name)))
     }

@@ -1,5 +1,6 @@
 //! Times Fracas and the baselines side by side.
 
+mod brawl;
 mod chart;
 mod measure;
 mod table;
@@ -21,24 +22,25 @@ const ONE: NonZeroUsize = NonZeroUsize::MIN;
 const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 /// The size that the headline figures and the chart are for.
 const HEADLINE_SIZE: usize = 10_000;
+const MIDDLE_SIZES: [usize; 2] = [HEADLINE_SIZE, 100_000];
 
 /// Times Fracas and the baselines side by side, after checking that all give the same answers.
 #[derive(Parser)]
 struct Options {
-    /// Only 10,000 characters on one thread, and Fracas alone at 100,000 on one and two.
+    /// Only 10,000 characters on one thread, Fracas alone at 100,000 on one and two, and the brawl.
     #[arg(long, conflicts_with_all = ["characters", "threads"])]
     quick: bool,
     /// Print an array of measurements in place of the table.
     #[arg(long)]
     json: bool,
-    /// Crowd sizes.
-    #[arg(long, value_delimiter = ',', default_value = "100,10000,100000,1000000")]
+    /// Crowd sizes. By default 100, 10000, 100000 and 1000000, and for the brawl the middle two.
+    #[arg(long, value_delimiter = ',')]
     characters: Vec<NonZeroUsize>,
-    /// Thread counts. By default one, and also two from 100,000 characters on.
+    /// Thread counts. By default one, and also two for the brawl and from 100,000 characters on.
     #[arg(long, value_delimiter = ',')]
     threads: Vec<NonZeroUsize>,
     /// Only these workloads.
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name)))]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name).into_iter().chain([brawl::NAME])))]
     workloads: Vec<String>,
     /// Only these contenders, such as fracas,scalar-grid.
     #[arg(long, value_delimiter = ',')]
@@ -65,11 +67,13 @@ struct Heat {
 }
 
 impl Options {
+    fn sizes(&self, usual: &[usize]) -> Vec<usize> {
+        if self.characters.is_empty() { usual.to_vec() } else { self.characters.iter().map(|n| n.get()).collect() }
+    }
+
     fn heats(&self) -> Vec<Heat> {
-        let sizes =
-            if self.quick { vec![HEADLINE_SIZE, 100_000] } else { self.characters.iter().map(|n| n.get()).collect() };
         let mut heats = Vec::new();
-        for size in sizes {
+        for size in self.sizes(if self.quick { &MIDDLE_SIZES } else { &[100, HEADLINE_SIZE, 100_000, 1_000_000] }) {
             let usual: &[_] = if size < 100_000 || !self.hosts.is_empty() { &[ONE] } else { &[ONE, TWO] };
             for workload in Workload::ALL.into_iter().filter(|workload| wants(&self.workloads, workload.name())) {
                 for &threads in if self.threads.is_empty() { usual } else { &self.threads } {
@@ -106,14 +110,15 @@ fn wants(filter: &[String], name: &str) -> bool {
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut out = std::io::stdout().lock();
     let host_names: Vec<_> = options.hosts.iter().map(|host| &*host.name).collect();
-    match (options.json, host_names.is_empty()) {
+    let heats = options.heats();
+    match (options.json || heats.is_empty(), host_names.is_empty()) {
         (true, _) => {}
         (false, true) => table::write_heading(&mut out)?,
         (false, false) => table::write_hosts_heading(&mut out, &host_names)?,
     }
     let mut all = Vec::new();
     // The thread counts of one crowd take turns too, so that their ratio is as steady as the others.
-    for heats in options.heats().chunk_by(|a, b| (a.workload, a.characters) == (b.workload, b.characters)) {
+    for heats in heats.chunk_by(|a, b| (a.workload, a.characters) == (b.workload, b.characters)) {
         let entrants =
             heats.iter().flat_map(|&heat| options.contenders(heat).into_iter().map(move |it| (heat.threads, it)));
         let measured = measure(heats[0].workload, heats[0].characters, entrants.collect(), &options.hosts)?;
@@ -124,6 +129,10 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         }
         all.extend(measured);
     }
+    if host_names.is_empty() && wants(&options.workloads, brawl::NAME) && wants(&options.contenders, "fracas") {
+        let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
+        all.extend(brawl::measure(&options.sizes(&MIDDLE_SIZES), threads)?);
+    }
     if all.is_empty() {
         return Err("no contender has any of those names".into());
     }
@@ -131,10 +140,12 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         writeln!(out, "{}", serde_json::to_string_pretty(&all)?)?;
     } else if host_names.is_empty() {
         table::write_frame_times(&mut out, &all)?;
+        table::write_brawls(&mut out, &all)?;
     }
     if let Some(file) = &options.chart {
         all.retain(|it| {
-            it.threads == 1 && (it.characters == HEADLINE_SIZE || it.workload == Workload::PairFrame.name())
+            let is_charted = it.characters == HEADLINE_SIZE || it.workload == Workload::PairFrame.name();
+            it.threads == 1 && it.fighting.is_none() && is_charted
         });
         all.sort_by_key(|it| Workload::ALL.iter().position(|workload| workload.name() == it.workload));
         std::fs::write(file, chart::draw(&all)).map_err(|error| format!("{}: {error}", file.display()))?;

@@ -7,6 +7,8 @@ use fracas_benches::{Contender, Host, Workload};
 use fracas_scenarios::crowd::Crowd;
 use serde::Serialize;
 
+use crate::brawl::Fighting;
+
 const ROUNDS: usize = 7;
 /// Hosts differ from Rust by less than the machine drifts in a few rounds.
 const ROUNDS_WITH_HOSTS: usize = 41;
@@ -30,6 +32,8 @@ pub struct Measurement {
     /// Percentiles of single runs.
     pub p50_us: f64,
     pub p99_us: f64,
+    #[serde(flatten)]
+    pub fighting: Option<Fighting>,
 }
 
 /// A host program, and what to call it.
@@ -48,9 +52,15 @@ struct Entrant {
     name: String,
     threads: usize,
     runner: Runner,
-    /// Seconds a run.
-    runs: Vec<f64>,
-    turns: Vec<f64>,
+    times: Times,
+}
+
+/// In seconds.
+#[derive(Default)]
+pub struct Times {
+    pub runs: Vec<f64>,
+    /// Each turn's mean.
+    pub turns: Vec<f64>,
 }
 
 pub fn measure(
@@ -65,7 +75,7 @@ pub fn measure(
         if *expected.get_or_insert_with(|| outcomes.clone()) != outcomes {
             return Err(format!("{name} gives other answers on {} at {characters}", workload.name()));
         }
-        entrants.push(Entrant { name: name.to_owned(), threads, runner, runs: Vec::new(), turns: Vec::new() });
+        entrants.push(Entrant { name: name.to_owned(), threads, runner, times: Times::default() });
         Ok(())
     };
     for (threads, mut contender) in contenders {
@@ -81,45 +91,67 @@ pub fn measure(
     let (start, rounds) = (Instant::now(), if hosts.is_empty() { ROUNDS } else { ROUNDS_WITH_HOSTS });
     for _ in (0..rounds).take_while(|&round| round < FEWEST_ROUNDS || start.elapsed() < PATIENCE) {
         for entrant in &mut entrants {
-            entrant.take_turn(&frames).map_err(|error| format!("{}: {error}", entrant.name))?;
-        }
-    }
-    entrants.sort_by_key(|entrant| entrant.threads);
-    let first = entrants.first().map(|entrant| entrant.turns.clone()).unwrap_or_default();
-    let measurement = |mut entrant: Entrant| Measurement {
-        workload: workload.name(),
-        characters,
-        threads: entrant.threads,
-        times_first: percentile(
-            &mut entrant.turns.iter().zip(&first).map(|(own, first)| own / first).collect::<Vec<_>>(),
-            50,
-        ),
-        ns_per_character: percentile(&mut entrant.turns, 50) * 1e9 / characters as f64,
-        p50_us: percentile(&mut entrant.runs, 50) * 1e6,
-        p99_us: percentile(&mut entrant.runs, 99) * 1e6,
-        contender: entrant.name,
-    };
-    Ok(entrants.into_iter().map(measurement).collect())
-}
-
-impl Entrant {
-    fn take_turn(&mut self, frames: &[Crowd]) -> std::io::Result<()> {
-        let (start, first) = (Instant::now(), self.runs.len());
-        match &mut self.runner {
-            Runner::Hosted(host) => host.take_turn(TURN, &mut self.runs)?,
-            Runner::Here(contender) => {
-                while start.elapsed() < TURN {
-                    for frame in frames {
-                        let run = Instant::now();
-                        contender.run(frame, self.runs.len() as u64);
-                        self.runs.push(run.elapsed().as_secs_f64());
-                    }
+            match &mut entrant.runner {
+                Runner::Here(contender) => entrant.times.take_turn(&mut **contender, &frames),
+                Runner::Hosted(host) => {
+                    let turn = entrant.times.turn(|runs| host.take_turn(TURN, runs));
+                    turn.map_err(|error| format!("{}: {error}", entrant.name))?;
                 }
             }
         }
+    }
+    entrants.sort_by_key(|entrant| entrant.threads);
+    let first = entrants.first().map(|entrant| entrant.times.turns.clone()).unwrap_or_default();
+    let measurement = |it: Entrant| it.times.measurement(workload.name(), characters, it.threads, it.name, &first);
+    Ok(entrants.into_iter().map(measurement).collect())
+}
+
+impl Times {
+    /// Counts the runs that `run` adds as one turn.
+    pub fn turn<R>(&mut self, run: impl FnOnce(&mut Vec<f64>) -> R) -> R {
+        let (first, result) = (self.runs.len(), run(&mut self.runs));
         let runs = &self.runs[first..];
         self.turns.push(runs.iter().sum::<f64>() / runs.len() as f64);
-        Ok(())
+        result
+    }
+
+    pub fn take_turn(&mut self, contender: &mut dyn Contender, frames: &[Crowd]) {
+        self.turn(|runs| {
+            let start = Instant::now();
+            while start.elapsed() < TURN {
+                for frame in frames {
+                    let run = Instant::now();
+                    contender.run(frame, runs.len() as u64);
+                    runs.push(run.elapsed().as_secs_f64());
+                }
+            }
+        });
+    }
+
+    /// The median over the rounds of its turn over another's.
+    pub fn over(&self, other_turns: &[f64]) -> f64 {
+        percentile(&mut Vec::from_iter(self.turns.iter().zip(other_turns).map(|(own, other)| own / other)), 50)
+    }
+
+    pub fn measurement(
+        mut self,
+        workload: &'static str,
+        characters: usize,
+        threads: usize,
+        contender: String,
+        first_turns: &[f64],
+    ) -> Measurement {
+        Measurement {
+            workload,
+            characters,
+            threads,
+            contender,
+            times_first: self.over(first_turns),
+            ns_per_character: percentile(&mut self.turns, 50) * 1e9 / characters as f64,
+            p50_us: percentile(&mut self.runs, 50) * 1e6,
+            p99_us: percentile(&mut self.runs, 99) * 1e6,
+            fighting: None,
+        }
     }
 }
 

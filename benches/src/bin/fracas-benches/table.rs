@@ -5,6 +5,7 @@ use std::io::{Result, Write};
 use fracas_benches::Workload;
 use fracas_kernel::Backend;
 
+use crate::brawl::Fighting;
 use crate::measure::Measurement;
 
 const LIBRARIES: [&str; 3] = ["kiddo", "rstar", "flat_spatial"];
@@ -54,6 +55,34 @@ pub fn write_frame_times(out: &mut impl Write, all: &[Measurement]) -> Result<()
             writeln!(out, "\n| {name:16} | p50 µs | p99 µs |\n| {:16} |   ---: |   ---: |", "---")?;
         }
         writeln!(out, "| {:16} | {:6.1} | {:6.1} |", it.contender, it.p50_us, it.p99_us)?;
+    }
+    Ok(())
+}
+
+pub fn write_brawls(out: &mut impl Write, all: &[Measurement]) -> Result<()> {
+    for (n, (it, fighting)) in all.iter().filter_map(|it| Some((it, it.fighting.as_ref()?))).enumerate() {
+        if n == 0 {
+            writeln!(
+                out,
+                "\n| workload         | characters | threads | fracas | ms a tick | p99 ms | ÷ first | ÷ kiddo | in a move | hits a second | plays a second |"
+            )?;
+            writeln!(
+                out,
+                "| ---              |       ---: |    ---: |   ---: |      ---: |   ---: |    ---: |    ---: |      ---: |          ---: |           ---: |"
+            )?;
+        }
+        let Measurement { workload, characters, threads, ns_per_character, times_first, .. } = it;
+        let Fighting { times_kiddo, share_in_move, hits_per_second, plays_per_second } = fighting;
+        let (tick, p99, percent) =
+            (ns_per_character * *characters as f64 / 1e6, it.p99_us / 1e3, share_in_move * 100.0);
+        write!(
+            out,
+            "| {workload:16} | {characters:10} | {threads:7} | {ns_per_character:6.0} | {tick:9.2} | {p99:6.2} |"
+        )?;
+        writeln!(
+            out,
+            " {times_first:7.2} | {times_kiddo:7.2} | {percent:8.0}% | {hits_per_second:13.0} | {plays_per_second:14.0} |"
+        )?;
     }
     Ok(())
 }

@@ -1,0 +1,123 @@
+//! `fracas run`.
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::time::{Duration, Instant};
+
+use fracas_scenarios::{Run, Scenario};
+use fracas_world::{Dropped, Event, EventKind, Extensions, Moment, Outcome};
+use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::json;
+
+use crate::Failure;
+use crate::options::RunOptions;
+use crate::scenarios::counted;
+
+/// A run that is over sooner shows no progress bar.
+const PATIENCE: Duration = Duration::from_millis(500);
+
+/// What a second of an army's fighting is summed up by.
+const ARMY_FIGURES: [(EventKind, &str); 4] = [
+    (EventKind::MoveStarted, "moves"),
+    (EventKind::Hit, "hits"),
+    (EventKind::PlayStarted, "plays"),
+    (EventKind::Despawned, "replaced"),
+];
+
+pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
+    let mut run = adjusted(options)?.start(&Extensions::default()).map_err(|findings| {
+        eprint!("{findings}");
+        format!("the scenario has {}", counted(findings.errors(), "error"))
+    })?;
+    eprint!("{}", run.warnings());
+    run.world.set_executor(options.threads.executor()?);
+
+    let (def, tick_rate) = (&run.scenario().def, run.world.settings().tick_rate);
+    let (expectations, has_armies) = (def.expect_events.len() + def.expect_states.len(), def.armies.is_some());
+    let style = ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left")?;
+    let bar = ProgressBar::new((def.length().seconds() * f64::from(tick_rate)).ceil() as u64).with_style(style);
+    let (start, mut figures) = (Instant::now(), [0; ARMY_FIGURES.len()]);
+    while !run.is_over() {
+        run.step()?;
+        if !options.json {
+            let is_whole_second = run.world.ticks().is_multiple_of(tick_rate.into()) || run.is_over();
+            let army_line = (has_armies && is_whole_second).then(|| army_line(&run, &mut figures));
+            let events = run.world.events().iter().filter(|event| is_worth_a_line(&run, event));
+            let lines: String =
+                events.map(|event| run.line(event).to_string()).chain(army_line).map(|it| it + "\n").collect();
+            if !lines.is_empty() {
+                bar.suspend(|| out.write_all(lines.as_bytes()).and_then(|()| out.flush()))?;
+            }
+        }
+        if start.elapsed() > PATIENCE {
+            bar.set_position(run.world.ticks());
+        }
+    }
+    bar.finish_and_clear();
+    report(&run, expectations, options, out)
+}
+
+fn adjusted(options: &RunOptions) -> Result<Scenario, Failure> {
+    let mut scenario = Scenario::open(&options.scenario)?;
+    let def = &mut scenario.def;
+    def.seed = options.seed.or(def.seed);
+    if let Some(crowd) = options.crowd {
+        def.armies.as_mut().ok_or("--crowd: this scenario has no `armies`; try `brawl`")?.size = crowd;
+    }
+    if let Some(length) = options.seconds {
+        def.seconds = Some(length);
+        def.script.retain(|deed| deed.at <= length);
+    }
+    // They were written for another fight.
+    if options.crowd.is_some() || options.seconds.is_some() {
+        (def.expect_events, def.expect_states) = Default::default();
+    }
+    Ok(scenario)
+}
+
+/// Armies are summed up instead, and nearly every press has a release that nothing wants.
+fn is_worth_a_line(run: &Run, event: &Event) -> bool {
+    match event {
+        Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. }
+            if *moment != Moment::Pressed =>
+        {
+            false
+        }
+        Event::Warning { .. } | Event::Spot { .. } => true,
+        _ => run.scenario().def.armies.is_none() || event.who().is_some_and(|who| run.name_of(who).is_some()),
+    }
+}
+
+fn army_line(run: &Run, before: &mut [u64]) -> String {
+    let figures = ARMY_FIGURES.iter().zip(before).map(|(&(kind, name), before)| {
+        format!("{} {name}", run.count(kind) - std::mem::replace(before, run.count(kind)))
+    });
+    format!("{:7.3}  {:10} {}", run.world.now().seconds(), "everyone", Vec::from_iter(figures).join(", "))
+}
+
+fn report(run: &Run, expectations: usize, options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
+    let quote =
+        |(error, lines): (_, Vec<_>)| lines.iter().fold(format!("{error}"), |text, line| format!("{text}\n  {line}"));
+    let (world, failures) = (&run.world, Vec::from_iter(run.failures().into_iter().map(quote)));
+    let hash = format!("{:016x}", world.hash());
+    if options.json {
+        let summary = json!({
+            "ticks": world.ticks(),
+            "seconds": world.now(),
+            "characters": world.ids().len(),
+            "hash": hash,
+            "events": BTreeMap::from_iter(run.counts()),
+            "expectations": expectations,
+            "failures": failures,
+        });
+        writeln!(out, "{summary:#}")?;
+    } else {
+        let verdict = (expectations > 0 && failures.is_empty())
+            .then(|| format!(", {} met", counted(expectations, "expectation")));
+        writeln!(out, "\n{}, hash {hash}{}", counted(world.ticks() as usize, "tick"), verdict.unwrap_or_default())?;
+    }
+    if failures.is_empty() {
+        return Ok(());
+    }
+    Err(format!("{}\n{}", counted(failures.len(), "failed expectation"), failures.join("\n")).into())
+}

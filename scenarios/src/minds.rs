@@ -1,0 +1,127 @@
+//! Simple AI: walk toward the best target, and press inputs by habit.
+
+use std::collections::BTreeSet;
+
+use fracas_world::{Error, Id, Moment, Name, World};
+use oorandom::Rand32;
+
+use crate::check::{Problems, keys};
+use crate::file::{MindDef, ScenarioDef};
+
+/// The characters that one mind drives. A share of them decide on each tick.
+#[derive(Clone, Debug)]
+pub(crate) struct Squad {
+    pub mind: MindDef,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Member {
+    pub id: Id,
+    /// Its post in an army, if it is in one.
+    pub post: Option<crate::armies::Post>,
+}
+
+/// What a member's turn came to.
+pub(crate) enum Turn {
+    Taken,
+    /// It is dead, and has finished falling.
+    Fallen,
+}
+
+impl Squad {
+    /// Whose turn it is on the next tick.
+    pub fn due(&self, world: &World) -> impl Iterator<Item = usize> + use<> {
+        let period = (self.mind.reaction.seconds() * f64::from(world.settings().tick_rate)).round().max(1.0) as u64;
+        ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize)
+    }
+}
+
+impl MindDef {
+    pub(crate) fn decide(&self, world: &mut World, Member { id, post }: Member) -> Result<Turn, Error> {
+        let Some(own) = world.character(id).ok().filter(|own| own.playing().is_none() && own.play().is_none()) else {
+            return Ok(Turn::Taken);
+        };
+        let (feet, is_dead) = (own.pose().position, own.health() == Some(0.0));
+        if is_dead {
+            world.steer(id, [0.0; 3])?;
+            return Ok(Turn::Fallen);
+        }
+        let target = world.select_target(id)?.map(|target| world.character(target)).transpose()?;
+        let [x, y] = match target.map(|it| it.pose().position) {
+            Some([x, y, _]) => [x, y],
+            None => post.map_or([feet[0], feet[1]], |post| post.rally),
+        };
+        let way = [x - feet[0], y - feet[1], 0.0];
+        let distance = (way[0] * way[0] + way[1] * way[1]).sqrt();
+
+        // Keyed by the tick and the character, so that no choice depends on another.
+        let mut rng =
+            Rand32::new_inc(world.settings().seed ^ world.ticks().wrapping_mul(0x9E37_79B9_7F4A_7C15), id.0.into());
+        let habit = target.and_then(|target| {
+            self.habits.iter().find(|habit| {
+                distance <= habit.within
+                    && habit.target_has.iter().all(|tag| target.has_tag(tag))
+                    && f64::from(rng.rand_float()) < habit.chance
+            })
+        });
+        world.steer(id, if distance > self.range && habit.is_none() { way } else { [0.0; 3] })?;
+        habit.map(|habit| world.inject(id, &habit.input, Moment::Pressed)).transpose()?;
+        Ok(Turn::Taken)
+    }
+}
+
+/// A mind's place among the scenario's.
+pub(crate) fn find(def: &ScenarioDef, name: &Name) -> Result<usize, Error> {
+    let names = || def.minds.iter().map(|(name, _)| &**name);
+    names().position(|known| name == known).ok_or_else(|| Error::unknown("mind", name, names()))
+}
+
+/// A mind needs a kind that can choose targets.
+pub(crate) fn check_use(
+    def: &ScenarioDef,
+    kind: &Name,
+    mind: &Name,
+    path: fracas_kernel::Path,
+    problems: &mut Problems,
+) {
+    problems.note(path.clone(), find(def, mind));
+    if def.content.characters.named(kind).is_ok_and(|kind| kind.targeting.is_none()) {
+        problems.add(
+            path,
+            "mind_without_targeting",
+            format!("a {kind:?} cannot choose targets; give that kind `targeting`"),
+        );
+    }
+}
+
+pub(crate) fn check(def: &ScenarioDef, problems: &mut Problems) {
+    const DISTANCE: &str = "a distance must be 0 or more";
+    let mut seen = BTreeSet::new();
+    for (name, mind) in def.minds.iter().map(|(name, mind)| (&**name, mind)) {
+        if !seen.insert(name) {
+            problems.add(keys!["minds", name], "repeated_name", "this name is used twice; rename or remove one");
+        }
+        problems.require(mind.reaction.is_usable(), keys!["minds", name, "reaction"], "it must be from 0 to 86400");
+        problems.require(mind.range >= 0.0, keys!["minds", name, "range"], DISTANCE);
+        for (n, habit) in mind.habits.iter().enumerate() {
+            let at = |key: &str| keys!["minds", name, "habits", n, key];
+            problems.require(habit.within >= 0.0, at("within"), DISTANCE);
+            problems.require((0.0..=1.0).contains(&habit.chance), at("chance"), "it must be from 0 to 1");
+        }
+    }
+    for (n, actor) in def.characters.iter().enumerate() {
+        actor.mind.iter().for_each(|mind| check_use(def, &actor.kind, mind, keys!["characters", n, "mind"], problems));
+    }
+}
+
+pub(crate) fn check_tags(def: &ScenarioDef, world: &World, problems: &mut Problems) {
+    for (name, mind) in def.minds.iter() {
+        for (n, habit) in mind.habits.iter().enumerate() {
+            problems.note(keys!["minds", &**name, "habits", n, "input"], world.tags().require(&habit.input));
+            for (place, tag) in habit.target_has.iter().enumerate() {
+                problems.note(keys!["minds", &**name, "habits", n, "target_has", place], world.tags().require(tag));
+            }
+        }
+    }
+}

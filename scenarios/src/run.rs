@@ -1,0 +1,238 @@
+//! A scenario in progress.
+
+use std::fmt;
+use std::sync::Arc;
+
+use fracas_format::wording::plain;
+use fracas_kernel::Path;
+use fracas_world::{Error, Event, EventKind, Extensions, Id, Time, World};
+use strum::VariantArray;
+
+use crate::check::{Findings, Problems, keys};
+use crate::expect::Tally;
+use crate::minds::{self, Member, Squad, Turn};
+use crate::stage::{Names, stage};
+use crate::{Scenario, script};
+
+/// A scenario's world, with the script, the minds and the expectations that go with it.
+///
+/// It also does what the world leaves to a game: the dead can no longer be targeted or damaged.
+pub struct Run {
+    /// To read. Whatever changes it also changes what comes of the run.
+    pub world: World,
+    plan: Arc<Plan>,
+    progress: Progress,
+}
+
+/// What never changes.
+struct Plan {
+    scenario: Scenario,
+    names: Names,
+    warnings: Findings,
+}
+
+struct Progress {
+    /// The places of the script's lines and of the expected states that are yet to come, the next one last.
+    deeds: Vec<usize>,
+    states: Vec<usize>,
+    squads: Vec<Squad>,
+    tallies: Vec<Tally>,
+    /// By kind of event.
+    counts: Vec<u64>,
+    wrong_states: Vec<(Path, String)>,
+}
+
+/// One line of a timeline.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    /// The end of its tick.
+    pub time: Time,
+    /// Whom it is about, if anyone. One of an army goes by its id, as in `#12`.
+    pub who: String,
+    /// What happened.
+    pub kind: EventKind,
+    /// The rest, as expectations match it.
+    pub phrases: Vec<String>,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (who, phrases) = (plain(&self.who), plain(&self.phrases.join(", ")));
+        f.write_str(format!("{:7.3}  {who:10} {:16} {phrases}", self.time.seconds(), self.kind).trim_end())
+    }
+}
+
+impl Scenario {
+    /// Sets its world up, or else gives all of its problems.
+    pub fn start(self, extensions: &Extensions) -> Result<Run, Findings> {
+        let (def, mut problems) = (&self.def, Problems::default());
+        let Some((mut world, names)) = stage(def, extensions, &mut problems) else { return Err(self.place(problems)) };
+        let Some(squads) = problems.note(keys!["armies"], self.muster(&mut world, &names)) else {
+            return Err(self.place(problems));
+        };
+        let mut states = Vec::from_iter(0..def.expect_states.len());
+        states.sort_by_key(|&n| std::cmp::Reverse((def.expect_states[n].at.unwrap_or(def.length()), n)));
+        let progress = Progress {
+            deeds: script::order(def).into_iter().rev().collect(),
+            states,
+            squads,
+            tallies: def.expect_events.iter().map(|expected| Tally::new(expected, &names)).collect(),
+            counts: vec![0; EventKind::VARIANTS.len()],
+            wrong_states: Vec::new(),
+        };
+        Ok(Run { world, progress, plan: Arc::new(Plan { warnings: self.place(problems), scenario: self, names }) })
+    }
+
+    /// Spawns the armies, and lists whom each mind drives.
+    fn muster(&self, world: &mut World, names: &Names) -> Result<Vec<Squad>, Error> {
+        let def = &self.def;
+        let mut squads =
+            Vec::from_iter(def.minds.iter().map(|(_, mind)| Squad { mind: mind.clone(), members: Vec::new() }));
+        for (actor, mind) in def.characters.iter().filter_map(|actor| Some((actor, actor.mind.as_ref()?))) {
+            squads[minds::find(def, mind)?].members.push(Member { id: names.character(&actor.name)?, post: None });
+        }
+        if let Some(armies) = &def.armies {
+            for post in armies.posts(world.settings().seed) {
+                squads[minds::find(def, &armies.troops[post.troop as usize].mind)?]
+                    .members
+                    .push(armies.enlist(world, post)?);
+            }
+        }
+        Ok(squads)
+    }
+}
+
+impl Run {
+    /// What it runs.
+    pub fn scenario(&self) -> &Scenario {
+        &self.plan.scenario
+    }
+
+    /// What its check found, none of it an error.
+    pub fn warnings(&self) -> &Findings {
+        &self.plan.warnings
+    }
+
+    /// Whether it has run for as long as its file says. It can be stepped on all the same.
+    pub fn is_over(&self) -> bool {
+        self.world.now() >= self.scenario().def.length()
+    }
+
+    /// Does what the script and the minds have to do, runs one tick, and returns its events.
+    pub fn step(&mut self) -> Result<&[Event], Error> {
+        let plan = self.plan.clone();
+        let (def, now) = (&plan.scenario.def, self.world.now());
+        while let Some(n) = self.progress.deeds.pop_if(|&mut n| def.script[n].at <= now) {
+            def.script[n].perform(&mut self.world, &plan.names)?;
+        }
+        self.let_minds_decide()?;
+        self.world.step()?;
+
+        let mut killed = Vec::new();
+        for event in self.world.events() {
+            self.progress.counts[event.kind() as usize] += 1;
+            if let &Event::Damaged { who, is_fatal: true, .. } = event {
+                killed.extend(self.world.character(who).is_ok().then_some(who));
+            }
+        }
+        for id in killed {
+            self.world.set_targetable(id, false)?;
+            self.world.set_can_be_damaged(id, false)?;
+        }
+        self.judge();
+        Ok(self.world.events())
+    }
+
+    fn let_minds_decide(&mut self) -> Result<(), Error> {
+        let (world, mut fallen) = (&mut self.world, Vec::new());
+        for (n, squad) in self.progress.squads.iter().enumerate() {
+            for place in squad.due(world) {
+                if let Turn::Fallen = squad.mind.decide(world, squad.members[place])? {
+                    fallen.push((n, place));
+                }
+            }
+        }
+        // After all the searching, since a spawn has the next search index everyone again.
+        for (squad, place) in fallen {
+            let member = &mut self.progress.squads[squad].members[place];
+            if let Some((armies, post)) = self.plan.scenario.def.armies.as_ref().zip(member.post) {
+                world.despawn(member.id)?;
+                *member = armies.enlist(world, post)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn judge(&mut self) {
+        let (plan, progress, now) = (&*self.plan, &mut self.progress, self.world.now());
+        let def = &plan.scenario.def;
+        for (tally, expected) in progress.tallies.iter_mut().zip(&def.expect_events) {
+            for event in self.world.events() {
+                if tally.is_settled(expected) {
+                    break;
+                }
+                tally.see(expected, event, now, |event| plan.line(event, now));
+            }
+        }
+        while let Some(n) = progress.states.pop_if(|&mut n| def.expect_states[n].at.unwrap_or(def.length()) <= now) {
+            let expected = &def.expect_states[n];
+            for (key, difference) in expected.differences(&self.world, &plan.names) {
+                progress
+                    .wrong_states
+                    .push((keys!["expect_states", n, key], format!("at {now}, {} {difference}", expected.who)));
+            }
+        }
+    }
+
+    /// One of the last tick's events, as the timeline shows it.
+    pub fn line(&self, event: &Event) -> Line {
+        self.plan.line(event, self.world.now())
+    }
+
+    /// The file's name for a character, unless it is one of an army.
+    pub fn name_of(&self, id: Id) -> Option<&str> {
+        self.plan.name_of(id)
+    }
+
+    /// How many events of each kind there have been.
+    pub fn counts(&self) -> impl Iterator<Item = (EventKind, u64)> {
+        EventKind::VARIANTS.iter().copied().zip(self.progress.counts.iter().copied())
+    }
+
+    /// How many events of one kind there have been.
+    pub fn count(&self, kind: EventKind) -> u64 {
+        self.progress.counts[kind as usize]
+    }
+
+    /// Each expectation that is not met so far, in its place, with the events that there were instead.
+    pub fn failures(&self) -> Vec<(fracas_format::Error, Vec<Line>)> {
+        let (scenario, progress) = (self.scenario(), &self.progress);
+        let mut locator = scenario.files[0].source.locator();
+        let mut failures = Vec::new();
+        for (n, (tally, expected)) in progress.tallies.iter().zip(&scenario.def.expect_events).enumerate() {
+            if !tally.is_met(expected) {
+                let (cause, lines) = tally.complaint(expected);
+                failures.push((locator.error(&keys!["expect_events", n], cause), lines));
+            }
+        }
+        failures.extend(progress.wrong_states.iter().map(|(path, cause)| (locator.error(path, cause), Vec::new())));
+        failures
+    }
+}
+
+impl Plan {
+    fn name_of(&self, id: Id) -> Option<&str> {
+        self.scenario.def.characters.get((id.0 as usize).checked_sub(1)?).map(|actor| &*actor.name)
+    }
+
+    fn line(&self, event: &Event, time: Time) -> Line {
+        let name_of = |id| self.name_of(id).map_or_else(|| format!("#{id}"), str::to_owned);
+        let mut phrases = event.phrases(name_of);
+        if let Event::Spot { spot, .. } = event
+            && let Some(placed) = self.scenario.def.spots.get(spot.0 as usize - 1)
+        {
+            phrases[0] = placed.name.to_string();
+        }
+        Line { time, who: event.who().map(name_of).unwrap_or_default(), kind: event.kind(), phrases }
+    }
+}

@@ -1,0 +1,138 @@
+//! Sets a scenario's world up, and notes everything that is wrong on the way.
+
+use std::collections::BTreeMap;
+
+use fracas_kernel::Path;
+use fracas_world::{Error, Extensions, Id, Name, Problem, Settings, Spawn, SpotDef, SpotId, Time, World};
+
+use crate::check::{Problems, keys};
+use crate::file::{Actor, PlacedSpot, ScenarioDef, pose};
+use crate::{armies, expect, minds, script};
+
+/// The file's names for its characters and spots. A character's id is one more than its place in the file.
+#[derive(Default)]
+pub(crate) struct Names {
+    characters: BTreeMap<Name, usize>,
+    spots: BTreeMap<Name, usize>,
+}
+
+impl Names {
+    fn new(def: &ScenarioDef, problems: &mut Problems) -> Self {
+        let mut list = |key: &str, names: &mut dyn Iterator<Item = &Name>| {
+            let mut places = BTreeMap::new();
+            for (n, name) in names.enumerate() {
+                if *places.entry(name.clone()).or_insert(n) != n {
+                    problems.add(keys![key, n, "name"], "repeated_name", "this name is used twice; rename one");
+                }
+            }
+            places
+        };
+        Self {
+            characters: list("characters", &mut def.characters.iter().map(|it| &it.name)),
+            spots: list("spots", &mut def.spots.iter().map(|it| &it.name)),
+        }
+    }
+
+    pub fn character(&self, name: &Name) -> Result<Id, Error> {
+        find("character", &self.characters, name).map(|place| Id(place as u32 + 1))
+    }
+
+    pub fn spot(&self, name: &Name) -> Result<SpotId, Error> {
+        find("spot", &self.spots, name).map(|place| SpotId(place as u64 + 1))
+    }
+}
+
+fn find(kind: &'static str, places: &BTreeMap<Name, usize>, name: &Name) -> Result<usize, Error> {
+    places.get(name).copied().ok_or_else(|| Error::unknown(kind, name, places.keys().map(|name| &**name)))
+}
+
+/// The world with its walls, named characters and spots, unless something is an error.
+pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut Problems) -> Option<(World, Names)> {
+    let length = def.length();
+    problems.require(
+        length > Time::ZERO && length.is_usable(),
+        keys!["seconds"],
+        "it must be above 0, and at most 86400",
+    );
+    let names = Names::new(def, problems);
+    let mut world = make_world(def, extensions, problems);
+    minds::check(def, problems);
+    armies::check(def, problems);
+    expect::check(def, &names, world.as_ref(), problems);
+    script::check(def, &names, problems);
+
+    let before = problems.0.len();
+    if let Some(world) = &mut world {
+        minds::check_tags(def, world, problems);
+        for (n, wall) in def.walls.iter().enumerate() {
+            let [from, to] = [wall.from, wall.to].map(|[x, y]| [x, y, 0.0]);
+            problems.note(keys!["walls", n], world.add_wall(from, to, wall.thickness, wall.material.as_deref()));
+        }
+        def.characters.iter().enumerate().for_each(|(n, actor)| _ = spawn(world, actor, n, problems));
+        let has_everyone = world.ids().len() == def.characters.len();
+        for (n, spot) in def.spots.iter().enumerate() {
+            place_spot(world, spot, n, has_everyone.then_some(&names), problems);
+        }
+    }
+    // Names stand for ids only if all that came before them is in place.
+    let mut world = world.filter(|_| problems.0.len() == before)?;
+    script::rehearse(def, &names, &mut world, problems);
+    (!problems.has_errors()).then_some((world, names))
+}
+
+fn make_world(def: &ScenarioDef, extensions: &Extensions, problems: &mut Problems) -> Option<World> {
+    let usual = Settings::default();
+    let settings =
+        Settings { tick_rate: def.tick_rate.unwrap_or(usual.tick_rate), seed: def.seed.unwrap_or(0), ..usual };
+    let in_content =
+        |problem: Problem| Problem { path: Path([vec!["content".into()], problem.path.0].concat()), ..problem };
+    problems.0.extend(def.content.check(extensions).into_iter().map(in_content));
+    match World::new(def.content.clone(), extensions.clone(), settings) {
+        Err(Error::Content(_)) => None,
+        made => problems.note(keys!["tick_rate"], made),
+    }
+}
+
+fn spawn(world: &mut World, actor: &Actor, n: usize, problems: &mut Problems) -> Option<()> {
+    let pose = pose(actor.position, actor.yaw);
+    let spawn = Spawn { team: actor.team, control: actor.control, ..Spawn::at(pose.position, pose.facing) };
+    let spawned = world.spawn(&actor.kind, spawn);
+    let key = match spawned {
+        Err(Error::UnknownName { .. }) => "kind",
+        _ if actor.yaw.is_finite() => "position",
+        _ => "yaw",
+    };
+    let id = problems.note(keys!["characters", n, key], spawned)?;
+    for (place, tag) in actor.tags.iter().enumerate() {
+        problems.note(keys!["characters", n, "tags", place], world.add_tag(id, tag));
+    }
+    for (pool, &amount) in actor.pools.iter() {
+        let (path, held) = (keys!["characters", n, "pools", &**pool], world.character(id).ok()?.pool(pool));
+        let change = amount - held.unwrap_or(0.0);
+        if let Some(changed) = problems.note(path.clone(), world.change_pool(id, pool, change)) {
+            problems.require((changed - change).abs() < 1e-6, path, "it must be from 0 to the pool's `max`");
+        }
+    }
+    Some(())
+}
+
+fn place_spot(
+    world: &mut World,
+    spot: &PlacedSpot,
+    n: usize,
+    names: Option<&Names>,
+    problems: &mut Problems,
+) -> Option<()> {
+    let def = SpotDef {
+        action: &spot.action,
+        instigator: &spot.instigator,
+        pose: pose(spot.position, spot.yaw),
+        script: None,
+    };
+    let (id, names) = (problems.note(keys!["spots", n], world.add_spot(def))?, names?);
+    for (role, who) in spot.cast.iter() {
+        let assigned = names.character(who).and_then(|who| world.assign(id, role, Some(who)));
+        problems.note(keys!["spots", n, "cast", &**role], assigned);
+    }
+    Some(())
+}
