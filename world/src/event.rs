@@ -86,8 +86,8 @@ pub enum Event {
     CameraEntered { play: PlayId, who: Id, name: Name },
     /// And come back from it.
     CameraExited { play: PlayId, who: Id, name: Name },
-    /// A spot's play has reached a stage.
-    Spot { spot: SpotId, stage: SpotStage },
+    /// A spot's play has reached a stage. `who` is the one who interacted.
+    Spot { spot: SpotId, who: Id, stage: SpotStage },
 
     /// Something in the content does not work as it was meant to. Each is raised once.
     Warning { message: String },

@@ -76,8 +76,8 @@ pub trait Listener: Send + Sync {
 
 /// Follows a spot's play, on the server.
 pub trait SpotScript: Send + Sync {
-    /// The play has reached a stage.
-    fn run(&self, world: &mut World, spot: SpotId, stage: SpotStage);
+    /// The play has reached a stage. `who` is the one who interacted, and by the end may have gone.
+    fn run(&self, world: &mut World, spot: SpotId, who: Id, stage: SpotStage);
 }
 
 /// Resolves the hits that a kind of character takes, on the server.

@@ -41,7 +41,8 @@ pub(crate) struct Play {
     pub rush: Option<(f64, Time)>,
     pub events_done: u32,
     pub is_aborted: bool,
-    pub spot: Option<SpotId>,
+    /// Where it was started, and by whom.
+    pub spot: Option<(SpotId, Id)>,
     /// The ability that lasts as long as its owner's role.
     pub trigger: Option<(Id, Key<AbilityDef>)>,
 }
@@ -302,7 +303,7 @@ impl World {
                 action: content.actions.name(play.opening.action).clone(),
                 is_aborted: play.is_aborted,
             });
-            play.spot.into_iter().for_each(|spot| self.raise_spot(spot, SpotStage::Ended));
+            play.spot.into_iter().for_each(|(spot, who)| self.raise_spot(spot, who, SpotStage::Ended));
         }
     }
 

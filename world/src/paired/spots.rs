@@ -83,15 +83,15 @@ impl World {
             return Ok(self.refuse(who, why));
         }
         self.act(|world| {
-            world.raise_spot(spot, SpotStage::Prepare);
+            world.raise_spot(spot, who, SpotStage::Prepare);
             let (answer, stance) = (world.cast_at(spot, who)?, world.spot(spot)?.stance);
             let opening =
                 answer.map(|pick| world.opening(pick, Some(stance), None)).map_err(|_| PlayRefusal::DirectorRefused);
             let reserved =
                 opening.and_then(|opening| world.reserve(opening, None)).or_else(|why| world.refuse(who, why));
             Ok(reserved.inspect(|&play| {
-                world.state.plays.get_mut(&play).into_iter().for_each(|play| play.spot = Some(spot));
-                world.raise_spot(spot, SpotStage::Started);
+                world.state.plays.get_mut(&play).into_iter().for_each(|play| play.spot = Some((spot, who)));
+                world.raise_spot(spot, who, SpotStage::Started);
                 world.begin(play);
             }))
         })
@@ -135,10 +135,10 @@ impl World {
         Ok(answer)
     }
 
-    pub(super) fn raise_spot(&mut self, spot: SpotId, stage: SpotStage) {
-        self.events.push(Event::Spot { spot, stage });
+    pub(super) fn raise_spot(&mut self, spot: SpotId, who: Id, stage: SpotStage) {
+        self.events.push(Event::Spot { spot, who, stage });
         if let Some(script) = self.spot(spot).ok().and_then(|spot| spot.script) {
-            self.content.clone().extensions.spot_scripts[script].run(self, spot, stage);
+            self.content.clone().extensions.spot_scripts[script].run(self, spot, who, stage);
         }
     }
 }
