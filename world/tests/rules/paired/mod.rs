@@ -1,1 +1,14 @@
-//! Tests of paired.
+//! Paired actions, from the search to the last release.
+
+mod casting;
+mod checks;
+mod endings;
+mod hooks;
+mod manual;
+mod ranking;
+mod spots;
+mod stage;
+mod starting;
+mod syncing;
+mod timeline;
+mod travel;
