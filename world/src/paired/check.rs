@@ -3,6 +3,7 @@
 use fracas_kernel::{ActionDef, AnchorMode, RowDef};
 
 use super::{Part, Speed, TimelineAct, Travel};
+use crate::clips::Window;
 use crate::content::{Linked, Name, Report};
 use crate::error::Error;
 use crate::time::Time;
@@ -27,8 +28,8 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
             if let TimelineAct::Damage(damage) = &event.does {
                 report.at("does", |report| _ = check_role(report, action, &damage.from));
             }
-            let ends = timeline.roles.iter().map(|part| part.done.max(part.def.end.unwrap_or_default()));
-            if event.at > def.length.or(ends.max()).unwrap_or_default() {
+            let ends = (0..timeline.roles.len()).map(|role| timeline.release_time(role, |_| true));
+            if event.at > ends.max().unwrap_or_default() {
                 report.warn_at(
                     "at",
                     "past_the_end",
@@ -102,14 +103,15 @@ fn check_part(content: &Linked, report: &mut Report, part: &Part, warp_target: &
         report.warn_at(
             "travel",
             "glide_hides_motion",
-            "the clip moves during the glide, and that motion is dropped; add a delay, or make it clip driven",
+            "the clip moves during the glide, and that motion is dropped; add a delay, or choose another travel",
         );
     }
-    if def.travel == Travel::ClipDriven && !clip.windows.iter().any(|window| window.is_for_travel(warp_target)) {
+    let travels = |window: &Window| window.is_for_travel(warp_target) && window.start < to && from < window.end;
+    if def.travel == Travel::ClipDriven && !clip.windows.iter().any(travels) {
         report.warn_at(
             "travel",
             "never_travels",
-            "the clip has no approach or warp window, so the role never travels; add one",
+            "what plays of the clip has no approach or warp window, so the role never travels; add one",
         );
     }
     if def.syncs {

@@ -59,7 +59,7 @@ pub enum PlayRefusal {
     NotAuthority,
     /// No row fits, for this reason. A character without abilities counts as always busy.
     Search(Refusal),
-    /// Someone who was chosen has gone, or been cast elsewhere, since.
+    /// Someone who was chosen has since gone, been hidden, changed sides or been cast elsewhere.
     DirectorRefused,
 }
 

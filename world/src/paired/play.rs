@@ -259,6 +259,8 @@ impl World {
         let Some((who, part)) = self.role_in(&content, id, role, Phase::Reserved) else { return };
         let (Some(play), Ok(character)) = (self.state.plays.get_mut(&id), self.roster.change(who)) else { return };
         play.roles[role].phase = Phase::Live;
+        let trigger = play.trigger;
+        character.motion.retreat = None;
         character.tags.add(content.tags.known.paired);
         character.tags.add_all(&part.def.held_tags);
         self.events.push(Event::RoleJoined { play: id, role: play.role_name(&content, role), who });
@@ -266,7 +268,10 @@ impl World {
         if part.def.stands_down && !part.def.syncs {
             self.cut_move(who);
         }
-        self.cancel_tagged(who, &crate::tags::list(&part.def.cancel_tags));
+        self.cancel_abilities_where(who, |grant| {
+            let own = crate::tags::list(&content.abilities[grant.ability].tags);
+            trigger != Some((who, grant.ability)) && content.tags.has_any(&own, &part.def.cancel_tags)
+        });
         self.enter_hooks(id, role);
     }
 
@@ -282,7 +287,7 @@ impl World {
         self.events.push(Event::RoleReleased { play: id, role: play.role_name(&content, role), who, why });
         self.tell_clients(|| ToClient::RoleReleased { play: id, role: role as u8, why });
         if let Ok(character) = self.roster.change(who) {
-            (character.play, character.motion.carry) = (None, None);
+            (character.play, character.motion.carry, character.motion.is_carried) = (None, None, false);
             if phase == Phase::Live {
                 character.tags.remove(content.tags.known.paired);
                 character.tags.remove_all(&part.def.held_tags);

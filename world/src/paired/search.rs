@@ -1,7 +1,7 @@
 //! Asking the kernel for a paired action: in the tick's one batch, or at once.
 
 use fracas_kernel::{
-    ActionDef, Answer, Cast, Draw, Explanation, Pick, PickerDef, Refusal, Request, RowId, SetId, Slots,
+    ActionDef, Answer, Cast, Draw, Explanation, Pick, PickerDef, Refusal, Request, RowId, SetId, Slots, Teams,
 };
 use serde::Serialize;
 
@@ -44,6 +44,7 @@ pub struct Found {
     pub fit: f32,
     asker: Id,
     handle: RowId,
+    teams: Teams,
     play_rate: Option<f64>,
     cancels_active: bool,
 }
@@ -97,9 +98,16 @@ impl World {
 
     /// Checks what was found again, and starts it with no new draw.
     pub fn play_found(&mut self, found: &Found) -> Tried<PlayId> {
-        let is_there =
-            |id: &Id| self.roster.get(*id).is_ok_and(|it| !it.is_leaving && (it.play.is_none() || *id == found.asker));
-        if !found.cast.iter().flatten().all(is_there) {
+        if !self.is_authority() {
+            return Ok(self.refuse(found.asker, PlayRefusal::NotAuthority));
+        }
+        let is_still_good = |&id: &Id| {
+            self.roster.get(id).ok().zip(self.roster.get(found.asker).ok()).is_some_and(|(it, asker)| {
+                let is_candidate = it.targetable && it.play.is_none() && it.counts_among(found.teams, &asker);
+                !it.is_leaving && (id == found.asker || is_candidate)
+            })
+        };
+        if !found.cast.iter().flatten().all(is_still_good) {
             return Ok(self.refuse(found.asker, PlayRefusal::DirectorRefused));
         }
         self.play_row(found.asker, found.handle, cast_of(&found.cast)?, None, (found.play_rate, found.cancels_active))
@@ -183,6 +191,7 @@ impl World {
             fit: pick.fit,
             asker,
             handle: pick.row,
+            teams: search.teams,
             play_rate: search.play_rate,
             cancels_active: search.cancels_active,
         }
@@ -293,13 +302,14 @@ impl World {
     pub(crate) fn serve_asks(&mut self) {
         let (content, mut asks) = (self.content.clone(), std::mem::take(&mut self.state.asks));
         let missed = std::mem::take(&mut self.state.missed);
-        asks.retain(|ask| self.roster.contains(ask.asker));
+        asks.retain(|ask| self.still_wants(ask));
         if asks.is_empty() {
             return;
         }
         asks.sort_by_cached_key(|ask| {
             (self.roster.get(ask.asker).map(|it| std::cmp::Reverse(it.priority)).ok(), ask.asker)
         });
+        asks.dedup();
         // A client that found nobody has moved on, so the server must too.
         let (doomed, asks): (Vec<_>, Vec<_>) = asks.into_iter().partition(|ask| missed.contains(&ask.asker));
         let requests: Vec<_> = asks
@@ -342,6 +352,13 @@ impl World {
             }
         }
         self.answer_raised();
+    }
+
+    /// Much can happen between an ability's activation and the batch, so its checks are made again.
+    fn still_wants(&mut self, &Ask { asker, ref origin, .. }: &Ask) -> bool {
+        let Origin::Ability(key) = *origin else { return self.roster.contains(asker) };
+        let Some(grant) = self.grant_of(asker, key) else { return false };
+        self.obstacle(asker, grant).map(|reason| self.fail_ability(asker, key, reason)).is_none()
     }
 
     fn grant_ask(&mut self, Ask { asker, search, origin }: &Ask, opening: Opening) -> Result<(), PlayRefusal> {

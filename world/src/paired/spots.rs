@@ -43,7 +43,7 @@ pub enum SpotStage {
     Prepare,
     /// It has started.
     Started,
-    /// Its last role has been let go.
+    /// Its last role has been let go, or preparing spoiled its cast. Every `Prepare` gets one.
     Ended,
 }
 
@@ -89,6 +89,9 @@ impl World {
                 answer.map(|pick| world.opening(pick, Some(stance), None)).map_err(|_| PlayRefusal::DirectorRefused);
             let reserved =
                 opening.and_then(|opening| world.reserve(opening, None)).or_else(|why| world.refuse(who, why));
+            if reserved.is_err() {
+                world.raise_spot(spot, who, SpotStage::Ended);
+            }
             Ok(reserved.inspect(|&play| {
                 world.state.plays.get_mut(&play).into_iter().for_each(|play| play.spot = Some((spot, who)));
                 world.raise_spot(spot, who, SpotStage::Started);

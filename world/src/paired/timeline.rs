@@ -1,9 +1,9 @@
 //! A play's clock, and all that it drives: joins, clips, travel, events and releases.
 
 use super::play::Phase;
+use super::registered::Timeline;
 use super::{Part, Play, PlayId, Release, Released, Speed, TimelineAct, TimelineEvent, Travel};
 use crate::clips::Owner;
-use crate::content::Linked;
 use crate::damage::Impact;
 use crate::movement::Carry;
 use crate::time::Time;
@@ -13,6 +13,11 @@ use crate::{Event, Id, World};
 const FASTEST_RUSH: f64 = 4.0;
 
 impl Play {
+    /// While it is held it has reached nothing, not even its start.
+    fn has_reached(&self, moment: Time) -> bool {
+        self.hold == Time::ZERO && moment <= self.clock
+    }
+
     fn advance(&mut self, tick: Time) {
         let (rate, held) = (self.opening.rate, self.hold.min(tick));
         let mut left = tick - held;
@@ -27,22 +32,23 @@ impl Play {
         }
         self.clock += left.times(rate);
     }
+}
 
-    /// When a role is let go, on the action's clock.
-    fn release_time(&self, content: &Linked, role: usize) -> Time {
-        let timeline = self.timeline(content);
-        let own_end = |part: &Part| match (part.def.end, &timeline.def.release) {
+impl Timeline {
+    /// When a role is let go, on the action's clock. The whole action waits only for the roles that `is_in` accepts.
+    pub(super) fn release_time(&self, role: usize, is_in: impl Fn(usize) -> bool) -> Time {
+        let own_end = |part: &Part| match (part.def.end, &self.def.release) {
             (Some(end), Release::OnOwnEnd) if part.clip.is_some() => end.min(part.done),
             (end, _) => end.unwrap_or(part.done),
         };
-        let part = &timeline.roles[role];
-        let end = if timeline.def.release == Release::WhenAllFinish && part.def.end.is_none() {
-            let staying = timeline.roles.iter().zip(&self.roles).filter(|(_, role)| role.phase != Phase::Out);
-            timeline.def.length.or(staying.map(|(part, _)| own_end(part)).max()).unwrap_or_default()
+        let part = &self.roles[role];
+        let end = if self.def.release == Release::WhenAllFinish && part.def.end.is_none() {
+            let ends = (0..self.roles.len()).filter(|&role| is_in(role)).map(|role| own_end(&self.roles[role]));
+            self.def.length.or(ends.max()).unwrap_or_default()
         } else {
             own_end(part)
         };
-        end.min(timeline.def.length.unwrap_or(Time::NEVER))
+        end.min(self.def.length.unwrap_or(Time::NEVER))
     }
 }
 
@@ -119,6 +125,7 @@ impl World {
         let mut due = Vec::new();
         for (&id, play) in &mut self.state.plays {
             play.advance(tick);
+            play.clock = play.clock.min(play.timeline(&content).def.length.unwrap_or(Time::NEVER));
             let has_yet_to_start = |(part, role): (&Part, &super::play::Role)| {
                 role.phase == Phase::Reserved
                     || (role.phase == Phase::Live && part.clip.is_some() && !role.has_started_clip)
@@ -145,10 +152,11 @@ impl World {
                     let mut windows =
                         content.clips[track.clip].windows.iter().filter(|_| part.def.travel == Travel::ClipDriven);
                     let open = windows.find(|it| {
-                        it.is_for_travel(&timeline.def.warp_target) && it.start < next && track.time < it.end
+                        it.is_for_travel(&timeline.def.warp_target) && it.start < next && track.time < it.end.min(track.end)
                     });
                     share = open.map(|it| {
-                        (next.min(it.end) - track.time.max(it.start)).over(it.end - track.time.max(it.start))
+                        let (start, end) = (it.start.max(track.time), it.end.min(track.end));
+                        (next.min(end) - start).over(end - start)
                     });
                 }
                 let waited = if part.def.syncs || part.def.start > Time::ZERO { Time::ZERO } else { play.waited };
@@ -175,13 +183,13 @@ impl World {
     pub(crate) fn settle_plays(&mut self) {
         let (content, now) = (self.content.clone(), self.state.now);
         let is_up = |play: &Play, role: usize| {
-            let state = &play.roles[role];
-            state.phase != Phase::Out
-                && (state.release_at <= now
-                    || (play.hold == Time::ZERO && play.release_time(&content, role) <= play.clock))
+            let is_in = |role: usize| play.roles[role].phase != Phase::Out;
+            is_in(role)
+                && (play.roles[role].release_at <= now
+                    || play.has_reached(play.timeline(&content).release_time(role, is_in)))
         };
         let next_event = |play: &Play| {
-            play.timeline(&content).def.events.get(play.events_done as usize).filter(|event| event.at <= play.clock)
+            play.timeline(&content).def.events.get(play.events_done as usize).filter(|event| play.has_reached(event.at))
         };
         let has_work = |play: &Play| {
             next_event(play).is_some()
