@@ -13,7 +13,7 @@ use crate::error::{Error, require};
 use crate::extend::{Extensions, Physics};
 use crate::input::{Press, Queued};
 use crate::net::{Message, Peer};
-use crate::paired::{Ask, Pickers, Play, Spot};
+use crate::paired::{Asks, Pickers, Play, Spot};
 use crate::roster::Roster;
 use crate::time::Time;
 use crate::walls::Wall;
@@ -82,7 +82,7 @@ pub(crate) struct State {
     pub freed: Vec<(Id, Press)>,
     /// Those with a key down or a chord pending.
     pub timing: BTreeSet<Id>,
-    pub asks: Vec<Ask>,
+    pub asks: Asks,
     /// Those whose own client has found nobody.
     pub missed: Vec<Id>,
     pub raised: VecDeque<(Id, Tag)>,

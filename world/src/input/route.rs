@@ -39,6 +39,7 @@ impl World {
         if !self.roster.contains(id) {
             return;
         }
+        let Some(press) = self.state.asks.let_by(id, press) else { return };
         let outcome =
             self.offer_to_node(id, &press).or_else(|| self.ability_outcome(id, &press)).unwrap_or_else(|| match press
                 .moment

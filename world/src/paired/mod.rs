@@ -22,7 +22,7 @@ pub use def::{
 pub(crate) use play::{Opening, Play};
 pub use play::{PlayRef, Released, RoleRef};
 pub(crate) use registered::{Part, Pickers, Registered};
-pub(crate) use search::{Ask, Origin};
+pub(crate) use search::{Asks, Origin};
 pub use search::{Formation, Found};
 pub(crate) use spots::Spot;
 pub use spots::{SpotDef, SpotStage};

@@ -1,5 +1,7 @@
 //! Asking the kernel for a paired action: in the tick's one batch, or at once.
 
+use std::collections::BTreeMap;
+
 use fracas_kernel::{
     ActionDef, Answer, Cast, Draw, Explanation, Pick, PickerDef, Refusal, Request, RowId, SetId, Slots, Teams,
 };
@@ -17,9 +19,25 @@ use crate::{Event, Id, World};
 
 const CHECKED: &str = "the content's searches were checked";
 
-/// A search that waits for the tick's batch.
+/// The searches that wait for the tick's batch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Asks {
+    list: Vec<Ask>,
+    /// Each asker's later input, which must not overtake a press that may yet fall through.
+    behind: BTreeMap<Id, Vec<Press>>,
+}
+
+impl Asks {
+    /// Keeps a press until its character's search is answered, or gives it back if there is none.
+    pub fn let_by(&mut self, id: Id, press: Press) -> Option<Press> {
+        let Some(behind) = self.behind.get_mut(&id) else { return Some(press) };
+        behind.push(press);
+        None
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Ask {
+struct Ask {
     asker: Id,
     search: Key<SearchDef>,
     origin: Origin,
@@ -295,13 +313,22 @@ impl World {
     }
 
     pub(crate) fn ask(&mut self, asker: Id, search: Key<SearchDef>, origin: Origin) {
-        self.state.asks.push(Ask { asker, search, origin });
+        self.state.asks.list.push(Ask { asker, search, origin });
+        self.state.asks.behind.entry(asker).or_default();
     }
 
-    /// Gives the tick's searches to the kernel as one batch, the highest priority first and then by id.
+    /// Answers the tick's searches, and then routes the input that waited behind them.
     pub(crate) fn serve_asks(&mut self) {
-        let (content, mut asks) = (self.content.clone(), std::mem::take(&mut self.state.asks));
-        let missed = std::mem::take(&mut self.state.missed);
+        let Asks { list, behind } = std::mem::take(&mut self.state.asks);
+        self.serve_batch(list);
+        for (id, presses) in behind {
+            presses.into_iter().for_each(|press| self.route(id, press));
+        }
+    }
+
+    /// Gives searches to the kernel as one batch, the highest priority first and then by id.
+    fn serve_batch(&mut self, mut asks: Vec<Ask>) {
+        let (content, missed) = (self.content.clone(), std::mem::take(&mut self.state.missed));
         asks.retain(|ask| self.still_wants(ask));
         if asks.is_empty() {
             return;
