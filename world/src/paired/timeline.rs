@@ -152,7 +152,9 @@ impl World {
                     let mut windows =
                         content.clips[track.clip].windows.iter().filter(|_| part.def.travel == Travel::ClipDriven);
                     let open = windows.find(|it| {
-                        it.is_for_travel(&timeline.def.warp_target) && it.start < next && track.time < it.end.min(track.end)
+                        it.is_for_travel(&timeline.def.warp_target)
+                            && it.start < next
+                            && track.time < it.end.min(track.end)
                     });
                     share = open.map(|it| {
                         let (start, end) = (it.start.max(track.time), it.end.min(track.end));

@@ -155,7 +155,9 @@ fn a_role_takes_the_body_nearest_its_slot_and_of_equals_the_lowest_id() {
 }
 
 fn trio(third: &str) -> String {
-    format!(r#"roles: [(name: "Attacker"), (name: "Victim", offset: (110, 0)), (name: "Third", offset: (0, 110), {third})]"#)
+    format!(
+        r#"roles: [(name: "Attacker"), (name: "Victim", offset: (110, 0)), (name: "Third", offset: (0, 110), {third})]"#
+    )
 }
 
 #[test]
@@ -255,8 +257,9 @@ fn a_proximity_scan_takes_the_closest_in_its_radius_and_angle() {
 #[test]
 fn soonest_impact_takes_the_next_blow_within_its_limit() {
     let people = [ASKER, ("Swinger", 110, 0, 180), ("Swinger", 250, 0, 180)];
-    let [mut any, mut limited] = ["", "max_seconds: 0.6"].map(|it| picking(&format!("soonest_impact(({it}))"), &people));
-    assert_eq!(cast(&mut any, &sets()), Err(Refusal::NoCandidates));
+    let [mut any, mut limited] =
+        ["", "max_seconds: 0.6"].map(|it| picking(&format!("soonest_impact(({it}))"), &people));
+    assert_eq!(cast(&mut any, &sets()), Err(Refusal::TargetTags));
     for world in [&mut any, &mut limited] {
         press(world, C, "Input.Swing");
         run(world, 10);
@@ -264,7 +267,7 @@ fn soonest_impact_takes_the_next_blow_within_its_limit() {
         run(world, 9);
     }
     assert_eq!(cast(&mut any, &sets()), Ok(vec![1, 3]));
-    assert_eq!(cast(&mut limited, &sets()), Err(Refusal::NoCandidates));
+    assert_eq!(cast(&mut limited, &sets()), Err(Refusal::TargetTags));
     run(&mut limited, 1);
     assert_eq!(cast(&mut limited, &sets()), Ok(vec![1, 3]));
 }
@@ -288,9 +291,10 @@ fn scoring_is_by_the_row_the_askers_targeting_or_the_games_code() {
     assert_eq!(cast(&mut world, &SearchDef { uses_targeting: true, ..act() }), Ok(vec![1, 3]));
     assert_eq!(cast(&mut world, &act()), Ok(vec![1, 2]));
 
-    let world = coded("", &set(r#"picker: custom((name: "Weak"))"#), |it| _ = it.scorers.add("Weak", Arc::new(Weakest)));
+    let world =
+        coded("", &set(r#"picker: custom((name: "Weak"))"#), |it| _ = it.scorers.add("Weak", Arc::new(Weakest)));
     let mut world = with(with(world, &[ASKER]), &others);
-    assert_eq!(cast(&mut world, &sets()), Err(Refusal::NoCandidates));
+    assert_eq!(cast(&mut world, &sets()), Err(Refusal::TargetTags));
     world.change_pool(B, "Vital.Health", -10.0).unwrap();
     world.change_pool(C, "Vital.Health", -20.0).unwrap();
     assert_eq!(cast(&mut world, &sets()), Ok(vec![1, 3]));

@@ -56,7 +56,10 @@ fn a_timelines_mistakes_are_found() {
         (r#"roles: {"Vitcim": ()}"#, "roles.Vitcim unknown_name"),
         ("play_rate: 0", "play_rate out_of_range"),
         (r#"events: [(role: "Nobody")]"#, "events[0].role unknown_name"),
-        (r#"events: [(role: "Victim", does: damage((config: "Kill", from: "Nobody")))]"#, "events[0].does unknown_name"),
+        (
+            r#"events: [(role: "Victim", does: damage((config: "Kill", from: "Nobody")))]"#,
+            "events[0].does unknown_name",
+        ),
         (late, never),
         (&format!("{late}, {}", parts(LONG, "")), ""),
         (&format!("{late}, {}, length: 0.7", parts(LONG, "")), never),

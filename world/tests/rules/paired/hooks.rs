@@ -39,8 +39,10 @@ fn a_hook_gets_its_own_roles_calls_with_state_for_each_play() {
     let more = r#"clips: {"Mine": (length: 0.5, notifies: [(name: "Stab", at: 0.5)]),
         "Yours": (length: 1, notifies: [(name: "Gasp", at: 0.1)])}"#;
     for (wants_ticks, ticks) in [(true, 50), (false, 0)] {
-        let (diary, timeline) = (Diary::default(), parts(r#"clip: "Mine", hooks: [custom("Count")]"#, r#"clip: "Yours""#));
-        let world = coded(&timeline, more, |it| _ = it.hooks.add("Count", Arc::new(Counter(diary.clone(), wants_ticks))));
+        let (diary, timeline) =
+            (Diary::default(), parts(r#"clip: "Mine", hooks: [custom("Count")]"#, r#"clip: "Yours""#));
+        let world =
+            coded(&timeline, more, |it| _ = it.hooks.add("Count", Arc::new(Counter(diary.clone(), wants_ticks))));
         let mut world = with(with(world, PAIR), &[("Man", 0, 900, 0), ("Man", 150, 900, 0)]);
         start(&mut world);
         run(&mut world, 20);

@@ -111,7 +111,10 @@ fn the_loser_of_one_victim_takes_the_next() {
 fn two_who_grab_each_other_make_one_play() {
     let mut world = arena(&[HERO, ("Hero", 150, 0, 180)]);
     [B, A].into_iter().for_each(|id| press(&mut world, id, "Input.Grab"));
-    assert_eq!(log(&mut world, 100, &["play", "refused", "over"]), ["1 play Act", "1 refused 2 already_pairing", "100 over"]);
+    assert_eq!(
+        log(&mut world, 100, &["play", "refused", "over"]),
+        ["1 play Act", "1 refused 2 already_pairing", "100 over"]
+    );
 }
 
 #[test]
@@ -205,7 +208,10 @@ fn what_was_found_is_checked_again() {
         (|world| world.set_targetable(B, false).unwrap(), gone),
         (|world| world.set_never_enemies(A, &[B]).unwrap(), gone),
         (|world| _ = world.play_cast("Act", &[Some(C), Some(B)], None).unwrap().unwrap(), gone),
-        (|world| _ = world.play_cast("Act", &[Some(A), Some(C)], None).unwrap().unwrap(), refused(Refusal::AlreadyPairing)),
+        (
+            |world| _ = world.play_cast("Act", &[Some(A), Some(C)], None).unwrap().unwrap(),
+            refused(Refusal::AlreadyPairing),
+        ),
         (|world| world.set_pose(B, at(900.0, 0.0, 0.0).pose).unwrap(), refused(Refusal::TooFar)),
     ];
     for (n, (change, refusal)) in changes.into_iter().enumerate() {
@@ -226,7 +232,8 @@ impl Hook for Banish {
 
 #[test]
 fn a_victim_that_goes_between_the_search_and_the_start_is_refused() {
-    let world = coded(&parts(r#"hooks: [custom("Banish")]"#, ""), MOVES, |it| _ = it.hooks.add("Banish", Arc::new(Banish)));
+    let world =
+        coded(&parts(r#"hooks: [custom("Banish")]"#, ""), MOVES, |it| _ = it.hooks.add("Banish", Arc::new(Banish)));
     let mut world = with(world, &[HERO, FOE, ("Hero", 0, 900, 0), ("Man", 150, 900, 0)]);
     [A, C].into_iter().for_each(|id| press(&mut world, id, "Input.Grab"));
     assert_eq!(log(&mut world, 1, &["refused", "Whiff"]), ["1 refused 3 director_refused", "1 move 3 Whiff"]);

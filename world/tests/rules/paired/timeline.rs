@@ -31,7 +31,10 @@ fn a_late_role_is_reserved_at_once_and_joins_at_its_start() {
     run(&mut world, 29);
     assert_eq!(world.try_play(C, &act()).unwrap(), refused(Refusal::AlreadyPairing));
     let victim = world.character(B).unwrap();
-    assert_eq!((victim.play(), victim.tags(), is_live(&world), feet(&world, B)), (Some(play), vec![], false, [150.0, 0.0]));
+    assert_eq!(
+        (victim.play(), victim.tags(), is_live(&world), feet(&world, B)),
+        (Some(play), vec![], false, [150.0, 0.0])
+    );
 
     assert_eq!(log(&mut world, 1, &["joined", "camera"]), ["30 joined Victim", "30 camera 2 Close on"]);
     let held = ["State.ActionsBlocked", "State.EquipmentBlocked", "State.PairedAction"];
@@ -210,7 +213,8 @@ fn a_script_may_end_its_own_play_and_later_events_then_never_happen() {
 
 #[test]
 fn an_event_past_the_length_never_happens_however_long_the_tick() {
-    let timeline = r#"length: 0.201, events: [(at: 0.205, role: "Victim", does: damage((config: "Kill", from: "Attacker")))]"#;
+    let timeline =
+        r#"length: 0.201, events: [(at: 0.205, role: "Victim", does: damage((config: "Kill", from: "Attacker")))]"#;
     let mut world = duel(timeline);
     start(&mut world);
     assert_eq!(log(&mut world, 50, &["over", "damage"]), ["21 over"]);
@@ -218,7 +222,8 @@ fn an_event_past_the_length_never_happens_however_long_the_tick() {
 
 #[test]
 fn a_restored_play_goes_on_as_it_did() {
-    let mut world = with(duel(&parts(r#"clip: "Long", hooks: [clear_space(())]"#, "start: 0.3")), &[("Man", 0, 200, 0)]);
+    let mut world =
+        with(duel(&parts(r#"clip: "Long", hooks: [clear_space(())]"#, "start: 0.3")), &[("Man", 0, 200, 0)]);
     start(&mut world);
     run(&mut world, 20);
     let snapshot = world.snapshot().unwrap();
@@ -226,4 +231,16 @@ fn a_restored_play_goes_on_as_it_did() {
     world.restore(&snapshot).unwrap();
     assert!(has(&world, C, "State.ActionsBlocked"));
     assert_eq!((run(&mut world, 90), world.hash()), first);
+}
+
+#[test]
+fn a_swing_passes_through_an_intangible_role_only_while_that_lasts() {
+    for (end, expected) in [(1.0, "missed 2 Intangible"), (0.5, "damage 10 to 2 by 3")] {
+        let victim = format!(r#"end: {end}, held_tags: ["State.Intangible"]"#);
+        let mut world = with(duel(&parts(LONG, &victim)), &[("Swinger", 210, 0, 180)]);
+        start(&mut world);
+        press(&mut world, C, "Input.Swing");
+        let lines = log(&mut world, 100, &["missed", "damage"]);
+        assert!(lines.len() == 1 && lines[0].ends_with(expected), "{lines:?}");
+    }
 }
