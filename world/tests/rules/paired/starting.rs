@@ -32,6 +32,8 @@ const MOVES: &str = r#"
     ])},
 "#;
 
+type Change = fn(&mut World);
+
 const HERO: (&str, i32, i32, i32) = ("Hero", 0, 0, 0);
 const FOE: (&str, i32, i32, i32) = ("Swinger", 150, 0, 180);
 
@@ -161,7 +163,7 @@ fn a_roles_cancel_tags_spare_the_ability_that_started_it() {
 
 #[test]
 fn a_trigger_that_can_no_longer_start_when_its_search_is_served_plays_nothing() {
-    let changes: [(fn(&mut World), &[&str]); 3] = [
+    let changes: [(Change, &[&str]); 3] = [
         (|world| world.revoke(A, "Hero").unwrap(), &[]),
         (|world| world.add_tag(A, "Mark").unwrap(), &["1 ability Throw Ability.Fail.TagsBlocked"]),
         (|world| world.activate(A, "Throw").unwrap().unwrap(), &["1 play Act", "1 ability Throw"]),
@@ -203,7 +205,7 @@ fn what_was_found_plays_later_with_its_cast_and_rate() {
 #[test]
 fn what_was_found_is_checked_again() {
     let gone = Err(PlayRefusal::DirectorRefused);
-    let changes: [(fn(&mut World), _); 6] = [
+    let changes: [(Change, _); 6] = [
         (|world| world.despawn(B).unwrap(), gone),
         (|world| world.set_targetable(B, false).unwrap(), gone),
         (|world| world.set_never_enemies(A, &[B]).unwrap(), gone),
