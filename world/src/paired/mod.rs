@@ -22,7 +22,7 @@ pub use def::{
 pub(crate) use play::{Opening, Play};
 pub use play::{PlayRef, Released, RoleRef};
 pub(crate) use registered::{Part, Pickers, Registered};
-pub(crate) use search::{Ask, Origin};
+pub(crate) use search::{Asks, Origin};
 pub use search::{Formation, Found};
 pub(crate) use spots::Spot;
 pub use spots::{SpotDef, SpotStage};
@@ -59,7 +59,7 @@ pub enum PlayRefusal {
     NotAuthority,
     /// No row fits, for this reason. A character without abilities counts as always busy.
     Search(Refusal),
-    /// Someone who was chosen has gone, or been cast elsewhere, since.
+    /// Someone who was chosen has since gone, been hidden, changed sides or been cast elsewhere.
     DirectorRefused,
 }
 

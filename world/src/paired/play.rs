@@ -41,7 +41,8 @@ pub(crate) struct Play {
     pub rush: Option<(f64, Time)>,
     pub events_done: u32,
     pub is_aborted: bool,
-    pub spot: Option<SpotId>,
+    /// Where it was started, and by whom.
+    pub spot: Option<(SpotId, Id)>,
     /// The ability that lasts as long as its owner's role.
     pub trigger: Option<(Id, Key<AbilityDef>)>,
 }
@@ -258,6 +259,8 @@ impl World {
         let Some((who, part)) = self.role_in(&content, id, role, Phase::Reserved) else { return };
         let (Some(play), Ok(character)) = (self.state.plays.get_mut(&id), self.roster.change(who)) else { return };
         play.roles[role].phase = Phase::Live;
+        let trigger = play.trigger;
+        character.motion.retreat = None;
         character.tags.add(content.tags.known.paired);
         character.tags.add_all(&part.def.held_tags);
         self.events.push(Event::RoleJoined { play: id, role: play.role_name(&content, role), who });
@@ -265,7 +268,10 @@ impl World {
         if part.def.stands_down && !part.def.syncs {
             self.cut_move(who);
         }
-        self.cancel_tagged(who, &crate::tags::list(&part.def.cancel_tags));
+        self.cancel_abilities_where(who, |grant| {
+            let own = crate::tags::list(&content.abilities[grant.ability].tags);
+            trigger != Some((who, grant.ability)) && content.tags.has_any(&own, &part.def.cancel_tags)
+        });
         self.enter_hooks(id, role);
     }
 
@@ -281,7 +287,7 @@ impl World {
         self.events.push(Event::RoleReleased { play: id, role: play.role_name(&content, role), who, why });
         self.tell_clients(|| ToClient::RoleReleased { play: id, role: role as u8, why });
         if let Ok(character) = self.roster.change(who) {
-            (character.play, character.motion.carry) = (None, None);
+            (character.play, character.motion.carry, character.motion.is_carried) = (None, None, false);
             if phase == Phase::Live {
                 character.tags.remove(content.tags.known.paired);
                 character.tags.remove_all(&part.def.held_tags);
@@ -302,7 +308,7 @@ impl World {
                 action: content.actions.name(play.opening.action).clone(),
                 is_aborted: play.is_aborted,
             });
-            play.spot.into_iter().for_each(|spot| self.raise_spot(spot, SpotStage::Ended));
+            play.spot.into_iter().for_each(|(spot, who)| self.raise_spot(spot, who, SpotStage::Ended));
         }
     }
 

@@ -1,7 +1,9 @@
 //! Asking the kernel for a paired action: in the tick's one batch, or at once.
 
+use std::collections::BTreeMap;
+
 use fracas_kernel::{
-    ActionDef, Answer, Cast, Draw, Explanation, Pick, PickerDef, Refusal, Request, RowId, SetId, Slots,
+    ActionDef, Answer, Cast, Draw, Explanation, Pick, PickerDef, Refusal, Request, RowId, SetId, Slots, Teams,
 };
 use serde::Serialize;
 
@@ -17,9 +19,25 @@ use crate::{Event, Id, World};
 
 const CHECKED: &str = "the content's searches were checked";
 
-/// A search that waits for the tick's batch.
+/// The searches that wait for the tick's batch.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Asks {
+    list: Vec<Ask>,
+    /// Each asker's later input, which must not overtake a press that may yet fall through.
+    behind: BTreeMap<Id, Vec<Press>>,
+}
+
+impl Asks {
+    /// Keeps a press until its character's search is answered, or gives it back if there is none.
+    pub fn let_by(&mut self, id: Id, press: Press) -> Option<Press> {
+        let Some(behind) = self.behind.get_mut(&id) else { return Some(press) };
+        behind.push(press);
+        None
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub(crate) struct Ask {
+struct Ask {
     asker: Id,
     search: Key<SearchDef>,
     origin: Origin,
@@ -44,6 +62,7 @@ pub struct Found {
     pub fit: f32,
     asker: Id,
     handle: RowId,
+    teams: Teams,
     play_rate: Option<f64>,
     cancels_active: bool,
 }
@@ -97,9 +116,16 @@ impl World {
 
     /// Checks what was found again, and starts it with no new draw.
     pub fn play_found(&mut self, found: &Found) -> Tried<PlayId> {
-        let is_there =
-            |id: &Id| self.roster.get(*id).is_ok_and(|it| !it.is_leaving && (it.play.is_none() || *id == found.asker));
-        if !found.cast.iter().flatten().all(is_there) {
+        if !self.is_authority() {
+            return Ok(self.refuse(found.asker, PlayRefusal::NotAuthority));
+        }
+        let is_still_good = |&id: &Id| {
+            self.roster.get(id).ok().zip(self.roster.get(found.asker).ok()).is_some_and(|(it, asker)| {
+                let is_candidate = it.targetable && it.play.is_none() && it.counts_among(found.teams, &asker);
+                !it.is_leaving && (id == found.asker || is_candidate)
+            })
+        };
+        if !found.cast.iter().flatten().all(is_still_good) {
             return Ok(self.refuse(found.asker, PlayRefusal::DirectorRefused));
         }
         self.play_row(found.asker, found.handle, cast_of(&found.cast)?, None, (found.play_rate, found.cancels_active))
@@ -183,6 +209,7 @@ impl World {
             fit: pick.fit,
             asker,
             handle: pick.row,
+            teams: search.teams,
             play_rate: search.play_rate,
             cancels_active: search.cancels_active,
         }
@@ -286,20 +313,30 @@ impl World {
     }
 
     pub(crate) fn ask(&mut self, asker: Id, search: Key<SearchDef>, origin: Origin) {
-        self.state.asks.push(Ask { asker, search, origin });
+        self.state.asks.list.push(Ask { asker, search, origin });
+        self.state.asks.behind.entry(asker).or_default();
     }
 
-    /// Gives the tick's searches to the kernel as one batch, the highest priority first and then by id.
+    /// Answers the tick's searches, and then routes the input that waited behind them.
     pub(crate) fn serve_asks(&mut self) {
-        let (content, mut asks) = (self.content.clone(), std::mem::take(&mut self.state.asks));
-        let missed = std::mem::take(&mut self.state.missed);
-        asks.retain(|ask| self.roster.contains(ask.asker));
+        let Asks { list, behind } = std::mem::take(&mut self.state.asks);
+        self.serve_batch(list);
+        for (id, presses) in behind {
+            presses.into_iter().for_each(|press| self.route(id, press));
+        }
+    }
+
+    /// Gives searches to the kernel as one batch, the highest priority first and then by id.
+    fn serve_batch(&mut self, mut asks: Vec<Ask>) {
+        let (content, missed) = (self.content.clone(), std::mem::take(&mut self.state.missed));
+        asks.retain(|ask| self.still_wants(ask));
         if asks.is_empty() {
             return;
         }
         asks.sort_by_cached_key(|ask| {
             (self.roster.get(ask.asker).map(|it| std::cmp::Reverse(it.priority)).ok(), ask.asker)
         });
+        asks.dedup();
         // A client that found nobody has moved on, so the server must too.
         let (doomed, asks): (Vec<_>, Vec<_>) = asks.into_iter().partition(|ask| missed.contains(&ask.asker));
         let requests: Vec<_> = asks
@@ -342,6 +379,13 @@ impl World {
             }
         }
         self.answer_raised();
+    }
+
+    /// Much can happen between an ability's activation and the batch, so its checks are made again.
+    fn still_wants(&mut self, &Ask { asker, ref origin, .. }: &Ask) -> bool {
+        let Origin::Ability(key) = *origin else { return self.roster.contains(asker) };
+        let Some(grant) = self.grant_of(asker, key) else { return false };
+        self.obstacle(asker, grant).map(|reason| self.fail_ability(asker, key, reason)).is_none()
     }
 
     fn grant_ask(&mut self, Ask { asker, search, origin }: &Ask, opening: Opening) -> Result<(), PlayRefusal> {
