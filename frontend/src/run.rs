@@ -83,7 +83,7 @@ fn is_worth_a_line(run: &Run, event: &Event) -> bool {
         {
             false
         }
-        Event::Warning { .. } | Event::Spot { .. } => true,
+        Event::Warning { .. } => true,
         _ => run.scenario().def.armies.is_none() || event.who().is_some_and(|who| run.name_of(who).is_some()),
     }
 }

@@ -126,7 +126,7 @@ fn place_spot(
     let def = SpotDef {
         action: &spot.action,
         instigator: &spot.instigator,
-        pose: pose(spot.position, spot.yaw),
+        anchor: spot.anchors.then(|| pose(spot.position, spot.yaw)),
         script: None,
     };
     let (id, names) = (problems.note(keys!["spots", n], world.add_spot(def))?, names?);

@@ -44,13 +44,14 @@ impl Event {
             | Self::RoleJoined { who, .. }
             | Self::RoleReleased { who, .. }
             | Self::Signal { who, .. }
+            | Self::Spot { who, .. }
             | Self::CameraEntered { who, .. }
             | Self::CameraExited { who, .. } => Some(*who),
             Self::Hit(hit) => hit.attacker,
             Self::HitMissed { attacker, .. } => *attacker,
             Self::Cue(cue) => cue.by,
             Self::PlayStarted { cast, .. } => cast.iter().flatten().next().copied(),
-            Self::PlayEnded { .. } | Self::Spot { .. } | Self::Warning { .. } => None,
+            Self::PlayEnded { .. } | Self::Warning { .. } => None,
         }
     }
 
@@ -113,7 +114,7 @@ impl Event {
             ],
             Self::PlayEnded { action, is_aborted, .. } => phrases![action, "aborted" => if *is_aborted],
             Self::Signal { signal, .. } => phrases![signal.name; words(&signal.strings)],
-            Self::Spot { spot, stage } => phrases![
+            Self::Spot { spot, stage, .. } => phrases![
                 format!("spot {spot}"),
                 match stage {
                     SpotStage::Prepare => "prepare",

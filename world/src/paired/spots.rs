@@ -20,8 +20,8 @@ pub struct SpotDef<'a> {
     pub action: &'a str,
     /// The required role of whoever interacts.
     pub instigator: &'a str,
-    /// The action's anchor.
-    pub pose: Pose,
+    /// Where the action plays. With none, its own anchor mode places it by its cast.
+    pub anchor: Option<Pose>,
     /// The game's code that is called at each stage.
     pub script: Option<&'a str>,
 }
@@ -30,7 +30,7 @@ pub struct SpotDef<'a> {
 pub(crate) struct Spot {
     action: Key<ActionDef>,
     instigator: usize,
-    stance: Stance,
+    anchor: Option<Stance>,
     assigned: Vec<Option<Id>>,
     script: Option<Key<Arc<dyn SpotScript>>>,
 }
@@ -51,13 +51,13 @@ pub enum SpotStage {
 impl World {
     /// Places a spot.
     pub fn add_spot(&mut self, def: SpotDef) -> Result<SpotId, Error> {
-        let (action, stance) =
-            (self.content.actions.find(def.action)?, Stance::from_host(&self.settings.frame, def.pose)?);
+        let action = self.content.actions.find(def.action)?;
+        let anchor = def.anchor.map(|pose| Stance::from_host(&self.settings.frame, pose)).transpose()?;
         let script = def.script.map(|name| self.content.extensions.spot_scripts.find(name)).transpose()?;
         let (instigator, roles) =
             (self.content.actions[action].role(def.instigator)?, self.content.actions[action].roles.len());
         self.solo_row(action, instigator)?;
-        self.state.spots.push(Spot { action, instigator, stance, assigned: vec![None; roles], script });
+        self.state.spots.push(Spot { action, instigator, anchor, assigned: vec![None; roles], script });
         Ok(SpotId(self.state.spots.len() as u64))
     }
 
@@ -84,9 +84,9 @@ impl World {
         }
         self.act(|world| {
             world.raise_spot(spot, who, SpotStage::Prepare);
-            let (answer, stance) = (world.cast_at(spot, who)?, world.spot(spot)?.stance);
+            let (answer, anchor) = (world.cast_at(spot, who)?, world.spot(spot)?.anchor);
             let opening =
-                answer.map(|pick| world.opening(pick, Some(stance), None)).map_err(|_| PlayRefusal::DirectorRefused);
+                answer.map(|pick| world.opening(pick, anchor, None)).map_err(|_| PlayRefusal::DirectorRefused);
             let reserved =
                 opening.and_then(|opening| world.reserve(opening, None)).or_else(|why| world.refuse(who, why));
             if reserved.is_err() {
@@ -109,7 +109,7 @@ impl World {
 
     /// The required roles decide. Each optional one is seated only if the cast still passes with it.
     fn cast_at(&mut self, spot: SpotId, who: Id) -> Result<Answer, Error> {
-        let (content, Spot { action, instigator, stance, assigned, .. }) =
+        let (content, Spot { action, instigator, anchor, assigned, .. }) =
             (self.content.clone(), self.spot(spot)?.clone());
         self.roster.entity(who)?;
         let (row, roles) = (self.solo_row(action, instigator)?, &content.actions[action].roles);
@@ -125,11 +125,11 @@ impl World {
                 false => optional.push((role, id)),
             }
         }
-        let mut answer = self.check_row(row, cast_of(&cast)?, Some(stance), false)?;
+        let mut answer = self.check_row(row, cast_of(&cast)?, anchor, false)?;
         for (role, id) in optional {
             if answer.is_ok() && !cast.contains(&Some(id)) {
                 cast[role] = Some(id);
-                match self.check_row(row, cast_of(&cast)?, Some(stance), false)? {
+                match self.check_row(row, cast_of(&cast)?, anchor, false)? {
                     Ok(pick) => answer = Ok(pick),
                     Err(_) => cast[role] = None,
                 }

@@ -9,7 +9,7 @@ use super::stage::*;
 
 fn place(world: &mut World, script: Option<&str>) -> SpotId {
     let pose = at(20.0, 0.0, 90.0).pose;
-    world.add_spot(SpotDef { action: "Act", instigator: "Attacker", pose, script }).unwrap()
+    world.add_spot(SpotDef { action: "Act", instigator: "Attacker", anchor: Some(pose), script }).unwrap()
 }
 
 #[test]

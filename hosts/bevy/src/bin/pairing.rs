@@ -88,7 +88,7 @@ fn main() {
 fn set_up_pairing(mut commands: Commands) -> Result {
     let mut kernel = Kernel::new(Frame::BEVY);
     kernel.set_executor(BevyTasks);
-    Source::from_bytes("moves.ron", include_bytes!("../../moves.ron"))?.add_to(&mut kernel)?;
+    Source::from_bytes("moves.ron", include_bytes!("../../../moves.ron"))?.add_to(&mut kernel)?;
     let flags = [kernel.tag("State.Staggered")?, kernel.tag("Attack.Counterable")?];
     kernel.set_flag_tags(&flags)?;
     let (moves, (roster, requests, answers)) = (kernel.set("Moves")?, Default::default());
