@@ -13,6 +13,8 @@ use crate::{Id, World};
 
 /// A character that has moved looks for overlaps about this often, on a tick that its id chooses.
 const SEPARATIONS_PER_SECOND: u32 = 10;
+/// A host that moves a character farther than this between two ticks has teleported it.
+const LONGEST_HOST_STRIDE_CM: f64 = 500.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Motion {
@@ -27,6 +29,8 @@ pub(crate) struct Motion {
     /// Whether it has moved since it last looked for overlaps.
     pub is_unsettled: bool,
     pub is_carried: bool,
+    /// Whether the host that moves it has done so since the last tick.
+    pub is_placed: bool,
     /// Set by its play for one tick.
     pub carry: Option<Carry>,
     /// What is left of a retreat, and its time.
@@ -54,6 +58,7 @@ impl Motion {
             push,
             is_unsettled: true,
             is_carried: false,
+            is_placed: false,
             carry: None,
             retreat: None,
             wanted: None,
@@ -69,6 +74,17 @@ impl Character {
         let from_effects = self.effects.iter().map(|active| content.effects[active.def].speed_scale);
         // Bounded, so that a pile of boosts is never infinite.
         from_tags.chain(from_effects).fold(def.speed, |speed, scale| (speed * scale).min(1e9))
+    }
+
+    /// Puts it somewhere. A blade sweeps along a host's own moves, but a jump is no part of a swing.
+    pub(crate) fn place(&mut self, stance: Stance) {
+        if self.host_moves && !std::mem::replace(&mut self.motion.is_placed, true) {
+            self.motion.before = self.stance;
+        }
+        if !self.host_moves || self.motion.before.feet.distance(stance.feet) > LONGEST_HOST_STRIDE_CM {
+            self.motion.before = stance;
+        }
+        (self.stance, self.motion.is_unsettled) = (stance, true);
     }
 
     /// Moves it by one tick, after its clip has advanced. `look_at` is where its lock stands.
@@ -119,11 +135,13 @@ impl Character {
         if self.play.is_none() {
             way += self.motion.push;
         }
+        if !std::mem::take(&mut self.motion.is_placed) {
+            self.motion.before = self.stance;
+        }
         if self.host_moves {
             self.motion.wanted = Some(Stance { feet: feet + way.extend(0.0), facing });
             return;
         }
-        self.motion.before = self.stance;
         self.stance.facing = facing;
         if way != DVec2::ZERO {
             let limit = DVec3::splat(fracas_kernel::MAX_COORDINATE);
@@ -166,7 +184,7 @@ impl World {
                 neighbours.iter().filter(|&&other| other != id.0).filter_map(|&other| self.roster.get(Id(other)).ok())
             {
                 let (def, away) = (&self.content.characters[other.def], stance.ground() - other.stance.ground());
-                let depth = radius + def.radius - away.length();
+                let depth = radius + def.radius - stance.feet.distance(other.stance.feet);
                 if depth > 0.01 && def.is_pawn && !other.motion.is_carried {
                     // Two on one spot part along a line that their ids choose.
                     let line = || {

@@ -90,7 +90,7 @@ impl World {
             ToServer::Contact { target, material, .. } => {
                 target.map(|target| self.roster.entity(target)).transpose()?;
                 fits(material.is_none_or(|key| self.content.materials.holds(key)))?;
-                self.take_report(who, Found { target, point: None, material }, LATENESS, SLACK_CM);
+                self.take_report(who, Found { target, material, ..Found::default() }, LATENESS, SLACK_CM);
             }
         }
         Ok(())

@@ -26,6 +26,8 @@ pub(crate) struct Intents {
     ended_clips: Vec<(Id, u32)>,
     /// Each with its radius.
     crowded: Vec<(Id, Stance, f64)>,
+    /// The square of the farthest that anyone has gone without being carried.
+    stride_squared: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -62,7 +64,7 @@ impl World {
             world.state.now += world.tick_length;
             let mut intents = world.advance_characters();
             world.take_steps(&intents.steps);
-            world.sweep_all(&intents.sweeps);
+            world.sweep_all(&intents.sweeps, intents.stride_squared.sqrt());
             world.end_clips(&intents.ended_clips);
             world.settle_plays();
             world.separate(&intents.crowded);
@@ -134,6 +136,7 @@ impl Intents {
         self.sweeps.append(&mut other.sweeps);
         self.ended_clips.append(&mut other.ended_clips);
         self.crowded.append(&mut other.crowded);
+        self.stride_squared = self.stride_squared.max(std::mem::take(&mut other.stride_squared));
     }
 
     fn clear(&mut self) {
@@ -141,6 +144,7 @@ impl Intents {
         self.sweeps.clear();
         self.ended_clips.clear();
         self.crowded.clear();
+        self.stride_squared = 0.0;
     }
 }
 
@@ -165,6 +169,10 @@ impl Character {
         self.travel(content, shared.level, tick_length, |id| {
             shared.kernel.body(id.0).ok().map(|body| DVec3::from(body.position()).truncate())
         });
+        if !self.motion.is_carried {
+            let stride_squared = self.motion.before.feet.distance_squared(self.stance.feet);
+            intents.stride_squared = intents.stride_squared.max(stride_squared);
+        }
         self.cross_clip(content, intents);
     }
 
@@ -195,7 +203,7 @@ impl Character {
                         && !self.host_sweeps
                         && self.control != Control::Remote
                     {
-                        let times = [track.before, track.time].map(|time| time.clamp(window.start, window.end));
+                        let times = [track.before, track.time];
                         let stances = [self.motion.before, self.stance];
                         intents.sweeps.push(Sweep {
                             attacker: id,

@@ -28,6 +28,13 @@ impl Wall {
         (a.min(b) - margin).cmple(point).all() && point.cmple(a.max(b) + margin).all()
     }
 
+    /// The way out of its surface at a point of its middle line, on the side of someone who looks at that.
+    pub fn normal(&self, point: DVec2, onlooker: DVec2) -> DVec2 {
+        let (toward, across) = (onlooker - point, (self.ends[1] - self.ends[0]).perp());
+        let out = if self.ends.contains(&point) { toward } else { across * across.dot(toward).signum() };
+        out.normalize_or(DVec2::X)
+    }
+
     /// How far a circle must move to be clear of it, if it is not.
     fn escape(&self, centre: DVec2, radius: f64) -> Option<DVec2> {
         let (away, room) = (centre - nearest_on_segment(self.ends, centre), radius + self.half_thickness);

@@ -212,12 +212,7 @@ impl World {
     /// Puts a character somewhere at once. The next search indexes everyone again, so do all the moving first.
     pub fn set_pose(&mut self, id: Id, pose: Pose) -> Result<(), Error> {
         let stance = Stance::from_host(&self.settings.frame, pose)?;
-        let character = self.roster.change(id)?;
-        character.stance = stance;
-        if !character.host_moves {
-            // A jump is no part of a swing.
-            character.motion.before = stance;
-        }
+        self.roster.change(id)?.place(stance);
         self.roster.has_moved = true;
         Ok(())
     }
