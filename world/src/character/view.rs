@@ -124,7 +124,7 @@ impl<'a> CharacterRef<'a> {
     pub fn playing(&self) -> Option<Playing<'a>> {
         let state = self.state();
         let track = state.track.as_ref()?;
-        let held = state.hold.filter(|hold| hold.track == track.number).map(|hold| hold.shown);
+        let held = state.hold.map(|hold| hold.shown);
         let clip = self.content.clips.name(track.clip);
         Some(Playing { clip, time: track.time, shown_time: held.unwrap_or(track.time), rate: track.present_rate() })
     }

@@ -32,6 +32,7 @@ impl World {
         character.clips_played += 1;
         let mut track = Track::new(clip, owner, character.clips_played, part.unwrap_or([Time::ZERO, def.length]), rate);
         track.hold_window_tags(def, &mut character.tags);
+        character.hold.iter_mut().for_each(|hold| hold.shown = track.time);
         character.track = Some(track);
     }
 

@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::content::{Link, Linked, Name, Ref, Report, Table, TagName, choice, def};
+use crate::clips::ClipDef;
+use crate::content::{Key, Link, Linked, Name, Ref, Report, Table, TagName, choice, def};
 use crate::effects::EffectDef;
 use crate::extend::HitScript;
+use crate::graph::GraphDef;
 use crate::time::{Time, seconds};
 use crate::vitals::PoolAmount;
 
@@ -25,7 +27,8 @@ def! {
         multi_hit_interval: Option<Time>,
         /// In place of the weapon's.
         max_targets: Option<u32>,
-        /// The blow's way, as forward, right and up of the attacker, in place of the bearing to the target.
+        /// The blow's way, as forward, right and up of the attacker, in place of the bearing to the target. With no
+        /// attacker, forward is that bearing.
         direction: Option<[f64; 3]>,
         /// For the point-damage event.
         damage_type: Option<Name>,
@@ -276,12 +279,15 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
         }
         report.each("effects", &def.effects, check_row);
     });
-    report.each_named("clips", &content.clips, |report, _, clip| {
+    let slows = |config: &Ref<DamageDef>| content.damage[config.key()].effects.iter().any(EffectRow::is_slow);
+    let slowed = content.characters.iter().filter(|(_, def)| def.weapon.damage.as_ref().is_some_and(slows));
+    let slowed_by_weapon: Vec<_> =
+        slowed.filter_map(|(_, def)| def.graph.as_ref()).flat_map(|graph| clips_of(content, graph.key())).collect();
+    report.each_named("clips", &content.clips, |report, name, clip| {
+        let by_weapon = || slowed_by_weapon.iter().any(|&key| content.clips.name(key) == name);
         report.each("windows", &clip.windows, |report, window| {
-            let config = window.swing().and_then(|swing| swing.damage.as_ref());
-            if clip.is_stretched
-                && config.is_some_and(|name| content.damage[name.key()].effects.iter().any(EffectRow::is_slow))
-            {
+            let Some(swing) = window.swing().filter(|_| clip.is_stretched) else { return };
+            if swing.damage.as_ref().map_or_else(by_weapon, slows) {
                 report.warn_at(
                     "kind",
                     "stretched_slow",
@@ -297,6 +303,27 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
             }
         });
     });
+}
+
+/// The clips of every move that a graph can reach.
+fn clips_of(content: &Linked, graph: Key<GraphDef>) -> Vec<Key<ClipDef>> {
+    fn reach<T, I: Iterator<Item = Key<T>>>(first: impl Iterator<Item = Key<T>>, next: impl Fn(Key<T>) -> I) -> Vec<Key<T>> {
+        let (mut seen, mut reached, mut open) = (foldhash::HashSet::default(), Vec::new(), Vec::from_iter(first));
+        while let Some(key) = open.pop() {
+            if seen.insert(key.0) {
+                reached.push(key);
+                open.extend(next(key));
+            }
+        }
+        reached
+    }
+    let graphs = reach([graph].into_iter(), |key| content.graphs[key].sub_graphs.iter().map(|sub| sub.graph.key()));
+    let first = graphs.iter().flat_map(|&key| &content.graphs[key].transitions).map(|it| it.to.key());
+    let moves = reach(first, |key| {
+        let def = &content.moves[key];
+        def.transitions.iter().map(|it| &it.to).chain(&def.on_failure).map(Ref::key)
+    });
+    moves.into_iter().filter_map(|key| content.moves[key].clip.as_ref().map(Ref::key)).collect()
 }
 
 fn check_row(report: &mut Report, row: &EffectRow) {
@@ -319,6 +346,14 @@ fn check_row(report: &mut Report, row: &EffectRow) {
                 "slow_gated_on_result",
                 "the slow begins before the target responds; gate it on the target's tags instead",
             );
+        }
+        HitEffect::Cues(def) if row.sides.as_ref().is_some_and(|sides| !sides.is_empty()) => {
+            for (side, cues) in [(Side::Attacker, &def.attacker), (Side::Target, &def.target)] {
+                if !cues.is_empty() && !row.touches(side) {
+                    let message = format!("the {side:?}'s cues never play; list that side, or remove them");
+                    report.warn_at("sides", "unreachable_side", message);
+                }
+            }
         }
         HitEffect::HitStop(def) => {
             if def.duration > super::USUAL_HIT_STOP_CAP {

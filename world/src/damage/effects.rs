@@ -15,8 +15,7 @@ pub(crate) const USUAL_HIT_STOP_CAP: Time = Time::from_millis(300);
 pub(crate) struct Hold {
     began: Time,
     pub until: Time,
-    /// The number of the track whose pose is held, and its time then.
-    pub track: u32,
+    /// Where its clip was as the hold began, or the start of one that has begun since.
     pub shown: Time,
 }
 
@@ -150,19 +149,18 @@ impl World {
         if !is_shown_here || !self.content.characters[character.def].allows_hit_stop || length.min(cap) == Time::ZERO {
             return;
         }
-        let (track, shown) = character.track.as_ref().map_or((0, Time::ZERO), |track| (track.number, track.time));
-        let hold = character.hold.get_or_insert(Hold { began: now, until: now, track, shown });
+        let shown = character.track.as_ref().map_or(Time::ZERO, |track| track.time);
+        let hold = character.hold.get_or_insert(Hold { began: now, until: now, shown });
         hold.until = hold.until.max(now + length).min(hold.began + cap);
         self.events.push(Event::HitStop { who, duration: hold.until - now });
     }
 
     fn slow(&mut self, who: Id, def: &ImpactSlowDef) {
         let content = self.content.clone();
-        let Some(track) =
-            self.roster.change(who).ok().and_then(|it| it.track.as_mut()).filter(|track| !track.has_slowed)
-        else {
-            return;
-        };
+        // The swing may have given way to a flinch by now, as when two blows land on one tick.
+        let is_swing = |clip| content.clips[clip].next_trace(Time::ZERO).is_some();
+        let track = self.roster.change(who).ok().and_then(|it| it.track.as_mut());
+        let Some(track) = track.filter(|track| !track.has_slowed && is_swing(track.clip)) else { return };
         track.has_slowed = true;
         let is_receiver = |does: &Option<Behaviour>| matches!(does, Some(Behaviour::Custom(code)) if content.extensions.abilities[code.key()].can_be_slowed());
         let obstacle = match track.owner {

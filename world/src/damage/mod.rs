@@ -70,9 +70,9 @@ impl World {
         Ok(self.act(|world| world.deal_checked(hit)))
     }
 
-    /// Runs the effects of a hit's config, those whose gates pass.
+    /// Runs the effects of a hit's config, those whose gates pass. Its target may have despawned since.
     pub fn run_effects(&mut self, hit: &Hit, dealt: &Dealt) -> Result<(), Error> {
-        self.check_hit(hit)?;
+        hit.config.as_ref().map(|name| self.content.damage.find(name)).transpose()?;
         self.act(|world| {
             world.run_rows(hit, None);
             world.run_rows(hit, Some(dealt));
@@ -106,7 +106,8 @@ impl World {
         let to = target.as_ref().map(|it| it.stance.feet).or(impact.point);
         let bearing = from.zip(to).and_then(|(from, to)| (to - from).try_normalize());
         let authored = config.and_then(|def| def.direction).map(|[forward, right, up]| {
-            attacker.as_ref().map_or(DVec2::X, |it| it.stance.facing).rotate(DVec2::new(forward, right)).extend(up)
+            let ahead = attacker.as_ref().map(|it| it.stance.facing).or_else(|| bearing?.truncate().try_normalize());
+            ahead.unwrap_or(DVec2::X).rotate(DVec2::new(forward, right)).extend(up)
         });
         let direction = authored.and_then(DVec3::try_normalize).or(bearing);
         let ground = direction.map(DVec3::truncate).filter(|&ground| ground != DVec2::ZERO);
@@ -210,11 +211,14 @@ impl World {
             .filter(answers)
             .fold(damage, |damage, armor| (damage * armor.scale - armor.flat).clamp(0.0, f64::MAX));
         results.extend((armored < damage).then(|| tags.name(known.armored)));
-        let health = target.pool(&content, def.health.tag());
         drop(target);
 
-        let lost = 0.0 - self.add_to_pool(id, def.health.tag(), -armored);
+        let health = |world: &Self| world.roster.get(id).ok()?.pool(&content, def.health.tag());
+        let before = health(self);
+        self.add_to_pool(id, def.health.tag(), -armored);
         self.pay(id, hit.config.as_ref().and_then(|name| content.damage.get(name)).map_or(&[], |config| &config.pools));
-        Dealt { damage: lost, is_fatal: lost > 0.0 && Some(lost) == health, results }
+        // One of those pools may be health itself.
+        let (before, after) = before.zip(health(self)).unwrap_or_default();
+        Dealt { damage: before - after, is_fatal: before > 0.0 && after == 0.0, results }
     }
 }
