@@ -26,7 +26,7 @@ pub(crate) struct Motion {
     pub aim: Option<DVec2>,
     /// A velocity that parts it from others, in centimetres a tick.
     pub push: DVec2,
-    /// Whether it has moved since it last looked for overlaps.
+    /// Whether it has moved, or been found in the way, since it last looked for overlaps.
     pub is_unsettled: bool,
     pub is_carried: bool,
     /// Whether the host that moves it has done so since the last tick.
@@ -174,10 +174,12 @@ impl World {
         (self.settings.tick_rate / SEPARATIONS_PER_SECOND).max(1)
     }
 
-    /// Gives each of these a push that takes it out of its overlaps by its next turn.
+    /// Gives each of these a push that takes it out of its overlaps by its next turn. Those whom it overlaps make
+    /// way on their own turns, as it may be wedged between them.
     pub(crate) fn separate(&mut self, crowded: &[(Id, Stance, f64)]) {
         let (widest, period) = (self.widest_radius, f64::from(self.separation_period()));
         let gathered = self.gather(crowded.iter().map(|&(_, stance, radius)| (stance, radius + widest)));
+        let mut jostled = Vec::new();
         for (&(id, stance, radius), neighbours) in crowded.iter().zip(gathered.iter()) {
             let mut push = DVec2::ZERO;
             for other in
@@ -192,11 +194,15 @@ impl World {
                             * if id < other.id { -1.0 } else { 1.0 }
                     };
                     push += away.try_normalize().unwrap_or_else(line) * depth;
+                    jostled.extend((!other.motion.is_unsettled).then_some(other.id));
                 }
             }
             if let Some(character) = self.roster.get_mut(id).ok().filter(|_| push != DVec2::ZERO) {
                 character.motion.push = push.clamp_length_max(radius) / period;
             }
+        }
+        for id in jostled {
+            self.roster.get_mut(id).into_iter().for_each(|character| character.motion.is_unsettled = true);
         }
         self.scratch.gathered = gathered;
     }

@@ -162,13 +162,13 @@ impl Character {
             *pool = (*pool + def.regen * tick_length.seconds()).min(def.max);
         }
         self.hold.take_if(|hold| hold.until <= now);
-        if def.is_pawn && self.takes_turn_to_separate(shared.tick, shared.separation_period) {
-            intents.crowded.push((self.id, self.stance, def.radius));
-        }
         self.track.iter_mut().for_each(|track| track.advance(tick_length));
         self.travel(content, shared.level, tick_length, |id| {
             shared.kernel.body(id.0).ok().map(|body| DVec3::from(body.position()).truncate())
         });
+        if def.is_pawn && self.takes_turn_to_separate(shared.tick, shared.separation_period) {
+            intents.crowded.push((self.id, self.stance, def.radius));
+        }
         if !self.motion.is_carried {
             let stride_squared = self.motion.before.feet.distance_squared(self.stance.feet);
             intents.stride_squared = intents.stride_squared.max(stride_squared);

@@ -85,14 +85,17 @@ impl<'a> Level<'a> {
         // No step is long enough to take the centre past a wall's middle. A move too long for that stops short.
         let longest = (radius + thinnest) / 2.0;
         let steps = (length / longest).ceil().clamp(1.0, MOST_STEPS);
-        let (step, mut at) = ((by / steps).clamp_length_max(longest), from);
-        for _ in 0..steps as u32 {
+        let step = (by / steps).clamp_length_max(longest);
+        let depth = |at| near().filter_map(|wall| wall.escape(at, radius)).map(DVec2::length).sum::<f64>();
+        let try_step = |at: DVec2, step: DVec2| {
             let freed = near().fold(at + step, |at, wall| at + wall.escape(at, radius).unwrap_or_default());
-            let depth = |at| near().filter_map(|wall| wall.escape(at, radius)).map(DVec2::length).sum::<f64>();
             // In a tight corner, leaving one wall means entering another.
-            if depth(freed) > depth(at) + TOUCHING {
-                break;
-            }
+            (depth(freed) <= depth(at) + TOUCHING).then_some(freed)
+        };
+        // One that was put down inside a wall comes out on its own side first.
+        let mut at = try_step(from, DVec2::ZERO).unwrap_or(from);
+        for _ in 0..steps as u32 {
+            let Some(freed) = try_step(at, step) else { break };
             at = freed;
         }
         at

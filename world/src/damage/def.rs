@@ -307,7 +307,10 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
 
 /// The clips of every move that a graph can reach.
 fn clips_of(content: &Linked, graph: Key<GraphDef>) -> Vec<Key<ClipDef>> {
-    fn reach<T, I: Iterator<Item = Key<T>>>(first: impl Iterator<Item = Key<T>>, next: impl Fn(Key<T>) -> I) -> Vec<Key<T>> {
+    fn reach<T, I: Iterator<Item = Key<T>>>(
+        first: impl Iterator<Item = Key<T>>,
+        next: impl Fn(Key<T>) -> I,
+    ) -> Vec<Key<T>> {
         let (mut seen, mut reached, mut open) = (foldhash::HashSet::default(), Vec::new(), Vec::from_iter(first));
         while let Some(key) = open.pop() {
             if seen.insert(key.0) {
