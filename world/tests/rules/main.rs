@@ -3,6 +3,7 @@
 mod damage;
 mod foundations;
 mod input;
+mod movement;
 mod paired;
 mod state;
 mod support;
