@@ -28,6 +28,13 @@ impl Wall {
         (a.min(b) - margin).cmple(point).all() && point.cmple(a.max(b) + margin).all()
     }
 
+    /// The way out of its surface at a point of its middle line, on the side of someone who looks at that.
+    pub fn normal(&self, point: DVec2, onlooker: DVec2) -> DVec2 {
+        let (toward, across) = (onlooker - point, (self.ends[1] - self.ends[0]).perp());
+        let out = if self.ends.contains(&point) { toward } else { across * across.dot(toward).signum() };
+        out.normalize_or(DVec2::X)
+    }
+
     /// How far a circle must move to be clear of it, if it is not.
     fn escape(&self, centre: DVec2, radius: f64) -> Option<DVec2> {
         let (away, room) = (centre - nearest_on_segment(self.ends, centre), radius + self.half_thickness);
@@ -78,14 +85,17 @@ impl<'a> Level<'a> {
         // No step is long enough to take the centre past a wall's middle. A move too long for that stops short.
         let longest = (radius + thinnest) / 2.0;
         let steps = (length / longest).ceil().clamp(1.0, MOST_STEPS);
-        let (step, mut at) = ((by / steps).clamp_length_max(longest), from);
-        for _ in 0..steps as u32 {
+        let step = (by / steps).clamp_length_max(longest);
+        let depth = |at| near().filter_map(|wall| wall.escape(at, radius)).map(DVec2::length).sum::<f64>();
+        let try_step = |at: DVec2, step: DVec2| {
             let freed = near().fold(at + step, |at, wall| at + wall.escape(at, radius).unwrap_or_default());
-            let depth = |at| near().filter_map(|wall| wall.escape(at, radius)).map(DVec2::length).sum::<f64>();
             // In a tight corner, leaving one wall means entering another.
-            if depth(freed) > depth(at) + TOUCHING {
-                break;
-            }
+            (depth(freed) <= depth(at) + TOUCHING).then_some(freed)
+        };
+        // One that was put down inside a wall comes out on its own side first.
+        let mut at = try_step(from, DVec2::ZERO).unwrap_or(from);
+        for _ in 0..steps as u32 {
+            let Some(freed) = try_step(at, step) else { break };
             at = freed;
         }
         at
