@@ -25,6 +25,11 @@ impl ChordDef {
         self.members.iter().any(|member| member.tag() == tag)
     }
 
+    /// Whether it has all of another's members, and more.
+    fn extends(&self, other: &Self) -> bool {
+        self.members.len() > other.members.len() && other.members.iter().all(|member| self.has(member.tag()))
+    }
+
     fn is_complete(&self, pending: &[Pending]) -> bool {
         self.members.iter().all(|member| pending.iter().any(|it| it.tag == member.tag()))
     }
@@ -49,20 +54,14 @@ impl World {
         if character.chord_window(&content) == Time::ZERO || !chords.iter().any(|chord| chord.has(tag)) {
             return self.pass_on(id, press);
         }
-        // A repeat sends its earlier press on, and so those before that too.
-        let pending = &mut character.controls().pending;
-        let repeated = pending.iter().position(|it| it.tag == tag).map_or(0, |place| place + 1);
-        let flushed: Vec<_> = pending.drain(..repeated).collect();
+        // A repeat ends the wait of its earlier press, and so of those before that too.
+        while self.controls(id).is_some_and(|controls| controls.pending.iter().any(|it| it.tag == tag)) {
+            self.settle_oldest(id, &chords);
+        }
+        let Some(pending) = self.controls(id).map(|controls| &mut controls.pending) else { return };
         pending.push(press);
-        flushed.into_iter().for_each(|earlier| self.pass_on(id, earlier));
-
-        let Some(pending) = self.controls(id).map(|controls| &controls.pending) else { return };
         let Some(best) = best_complete(&chords, pending, tag) else { return };
-        let may_outdo = |other: &&ChordDef| {
-            other.members.len() > best.members.len()
-                && other.priority >= best.priority
-                && best.members.iter().all(|member| other.has(member.tag()))
-        };
+        let may_outdo = |other: &&ChordDef| other.extends(best) && other.priority >= best.priority;
         if !chords.iter().any(may_outdo) {
             self.fire_chord(id, best, &chords);
         }
@@ -91,14 +90,21 @@ impl World {
         let (content, now) = (self.content.clone(), self.state.now);
         while let Ok(character) = self.roster.get_mut(id) {
             let (chords, window) = (character.chords(&content), character.chord_window(&content));
-            let pending = &mut character.controls().pending;
-            let Some(oldest) = pending.first().filter(|oldest| now - oldest.at >= window) else { return };
-            match best_complete(&chords, pending, oldest.tag) {
-                Some(chord) => self.fire_chord(id, chord, &chords),
-                None => {
-                    let oldest = pending.remove(0);
-                    self.pass_on(id, oldest);
-                }
+            if character.controls().pending.first().is_none_or(|oldest| now - oldest.at < window) {
+                return;
+            }
+            self.settle_oldest(id, &chords);
+        }
+    }
+
+    /// Ends the wait of the oldest press, which goes on in a chord if one is complete, or else alone.
+    fn settle_oldest(&mut self, id: Id, chords: &[&ChordDef]) {
+        let Some(pending) = self.controls(id).map(|controls| &mut controls.pending) else { return };
+        match best_complete(chords, pending, pending[0].tag) {
+            Some(chord) => self.fire_chord(id, chord, chords),
+            None => {
+                let oldest = pending.remove(0);
+                self.pass_on(id, oldest);
             }
         }
     }
@@ -110,15 +116,20 @@ impl World {
                 input: self.content.tags.name(pending.tag),
                 why: Dropped::Suspended,
             });
+            self.send_waiting_release(id, pending);
         }
     }
 
     fn fire_chord(&mut self, id: Id, chord: &ChordDef, chords: &[&ChordDef]) {
         let Some(pending) = self.controls(id).map(|controls| &mut controls.pending) else { return };
-        let is_tied =
-            |other: &&&ChordDef| other.priority == chord.priority && other.members.len() == chord.members.len();
+        // A chord is meant to win over those within it.
+        let is_tied = |other: &&&ChordDef| {
+            other.priority == chord.priority
+                && other.members.iter().any(|member| chord.has(member.tag()))
+                && !chord.extends(other)
+        };
         let rival = chords.iter().filter(is_tied).find(|other| **other != chord && other.is_complete(pending));
-        pending.retain(|it| !chord.has(it.tag));
+        let swallowed: Vec<_> = pending.extract_if(.., |it| chord.has(it.tag)).collect();
         if let Some(rival) = rival {
             self.warn(format!(
                 "the chords {:?} and {:?} complete together at one priority; raise one",
@@ -126,13 +137,21 @@ impl World {
             ));
         }
         self.send(id, Press { chord: Some(chord.name.clone()), ..Press::new(chord.output.tag(), Moment::Pressed) });
+        swallowed.into_iter().for_each(|member| self.send_waiting_release(id, member));
+    }
+
+    fn send_waiting_release(&mut self, id: Id, press: Pending) {
+        if press.is_released {
+            self.send_release(id, press.action, press.tag, Moment::Released);
+        }
     }
 
     /// Routes a press that is part of no chord, if a gate lets it through.
-    fn pass_on(&mut self, id: Id, Pending { action, tag, is_released, .. }: Pending) {
+    fn pass_on(&mut self, id: Id, press: Pending) {
+        let (action, tag) = (&press.action, press.tag);
         let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
         let mappings = character.mappings(&content);
-        let gates = mappings.iter().filter(|it| *it.action == action && it.input.tag() == tag);
+        let gates = mappings.iter().filter(|it| it.action == action && it.input.tag() == tag);
         let missing: Option<Vec<_>> =
             gates.map(|it| content.tags.first_missing(&character.tags, it.required_tags)).collect();
         if let Some(missing) = missing {
@@ -142,9 +161,7 @@ impl World {
             character.controls().real.push((action.clone(), tag));
             self.send(id, Press { action: Some(action.clone()), ..Press::new(tag, Moment::Pressed) });
         }
-        if is_released {
-            self.send_release(id, action, tag, Moment::Released);
-        }
+        self.send_waiting_release(id, press);
     }
 }
 

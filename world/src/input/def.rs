@@ -38,7 +38,7 @@ choice! {
     Trigger {
         /// As its key goes down.
         Press,
-        /// As its key comes up, if that is within this time.
+        /// As its key comes up, if it was down for less than this time. So a tap and a hold of one time never both fire.
         Tap(tap: Time),
         /// Once its key has been down for this time.
         Hold(hold: Time),
@@ -118,6 +118,11 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
                 );
             }
         });
+    });
+    report.each_named("triggers", &content.triggers, |report, action, _| {
+        if !is_bound(action) {
+            report.warn("unbound_action", unbound(action));
+        }
     });
     report.each_named("ability_sets", &content.ability_sets, |report, _, set| {
         report.each("abilities", &set.abilities, |report, row| {

@@ -3,7 +3,7 @@
 use fracas_kernel::Tag;
 use serde::Serialize;
 
-use super::{Moment, Trigger};
+use super::{Controls, Moment, Trigger};
 use crate::content::Name;
 use crate::event::Dropped;
 use crate::time::Time;
@@ -25,22 +25,19 @@ pub(super) struct Held {
 impl World {
     pub(super) fn press_key(&mut self, id: Id, key: Name) {
         let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
+        if character.controls().down.contains(&key) {
+            return;
+        }
+        character.controls().down.push(key.clone());
         let binding = character.inputs(&content).filter(|input| input.keys.iter().any(|it| it.key == key));
         let Some(winner) = binding.min_by_key(|input| std::cmp::Reverse(input.priority)) else {
             return self.events.push(Event::InputDropped { who: id, input: key, why: Dropped::Unbound });
         };
         let controls = character.controls();
-        if controls.held.iter().any(|held| held.key == key) {
-            return;
-        }
         for def in winner.keys.iter().filter(|it| it.key == key) {
-            // An action that another key holds has been pressed already.
-            if controls.held.iter().all(|held| held.action != def.action) {
-                let trigger =
-                    def.trigger.as_ref().or(content.triggers.get(&def.action)).cloned().unwrap_or(Trigger::Press);
-                let (key, action, is_stale) = (key.clone(), def.action.clone(), controls.is_suspended);
-                controls.held.push(Held { key, action, trigger, since: self.state.now, fired: None, is_stale });
-            }
+            let trigger = def.trigger.as_ref().or(content.triggers.get(&def.action)).cloned().unwrap_or(Trigger::Press);
+            let (key, action, is_stale) = (key.clone(), def.action.clone(), controls.is_suspended);
+            controls.held.push(Held { key, action, trigger, since: self.state.now, fired: None, is_stale });
         }
         self.state.timing.insert(id);
         self.fire_holds(id);
@@ -56,9 +53,14 @@ impl World {
         };
         while let Some(place) = self.controls(id).and_then(|controls| controls.held.iter().position(is_due)) {
             let Some(held) = self.controls(id).map(|controls| controls.held[place].clone()) else { return };
-            let tags = self.fire(id, &held);
+            let tags = self.fired_by_another_key(id, &held.action).unwrap_or_else(|| self.fire(id, &held));
             self.controls(id).into_iter().for_each(|controls| controls.held[place].fired = Some(tags.clone()));
         }
+    }
+
+    /// An action on several keys is pressed by the first to fire it, and released by the last.
+    fn fired_by_another_key(&mut self, id: Id, action: &Name) -> Option<Vec<Tag>> {
+        self.controls(id)?.held.iter().filter(|held| held.action == *action).find_map(|held| held.fired.clone())
     }
 
     /// Presses each of an action's tags, and returns them.
@@ -92,12 +94,15 @@ impl World {
     }
 
     pub(super) fn release_key(&mut self, id: Id, key: &Name) {
-        let lifted =
-            self.controls(id).map(|controls| Vec::from_iter(controls.held.extract_if(.., |held| held.key == *key)));
-        for held in lifted.unwrap_or_default() {
+        self.controls(id).into_iter().for_each(|controls| controls.down.retain(|down| down != key));
+        let lift = |controls: &mut Controls| controls.held.extract_if(.., |held| held.key == *key).next();
+        while let Some(held) = self.controls(id).and_then(lift) {
+            if self.fired_by_another_key(id, &held.action).is_some() {
+                continue;
+            }
             let (tags, moment) = match (&held.fired, &held.trigger) {
                 (Some(tags), _) => (tags.clone(), Moment::Released),
-                (None, &Trigger::Tap(longest)) if self.state.now - held.since <= longest => {
+                (None, &Trigger::Tap(limit)) if self.state.now - held.since < limit => {
                     (self.fire(id, &held), Moment::Released)
                 }
                 (None, Trigger::Hold(_)) => (self.tags_of_action(id, &held.action), Moment::ReleasedEarly),

@@ -22,6 +22,8 @@ use crate::{CharacterRef, Id, World};
 pub(crate) struct Controls {
     /// In the order that they were added, each as often as it was.
     added: Vec<Key<InputDef>>,
+    /// Bound or not, so that a repeat is never taken for a press.
+    down: Vec<Name>,
     held: Vec<keys::Held>,
     /// Presses that may yet be part of a chord, oldest first.
     pending: Vec<chords::Pending>,
@@ -148,13 +150,13 @@ impl World {
         self.queue(id, Queued::Suspend(is_suspended))
     }
 
-    /// Adds an input's keys, mappings and chords to a character's own. Each call needs its own removal.
+    /// Adds an input's keys, mappings and chords to a character's own, at once. Each call needs its own removal.
     pub fn add_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
         let input = self.content.inputs.find(input)?;
         self.roster.get_mut(id).map(|character| character.controls().added.push(input))
     }
 
-    /// Takes back the latest addition of an input. A key that is down still gives its release.
+    /// Takes back the latest addition of an input, at once. A key that is down still gives its release.
     pub fn remove_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
         let (input, added) = (self.content.inputs.find(input)?, &mut self.roster.get_mut(id)?.controls().added);
         added.iter().rposition(|&key| key == input).map(|place| added.remove(place));
