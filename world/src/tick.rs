@@ -184,7 +184,7 @@ impl Character {
         for (n, window) in clip.windows.iter().enumerate() {
             let (bit, is_open) = (1 << n, window.start <= track.time && track.before < window.end);
             match window.kind {
-                WindowKind::Action if self.waiting.is_some() && track.crossed(window.start) => {
+                WindowKind::Action if self.waiting.is_some() && track.entered(window) => {
                     intents.steps.push((id, Step::OpenActionWindow))
                 }
                 // One that would close during a hit stop stays open at its last pose, until the shown pose catches up.

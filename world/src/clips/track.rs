@@ -3,7 +3,7 @@
 use serde::Serialize;
 use smallvec::SmallVec;
 
-use super::{ClipDef, WindowKind};
+use super::{ClipDef, Window, WindowKind};
 use crate::abilities::AbilityDef;
 use crate::content::Key;
 use crate::graph::MoveDef;
@@ -96,6 +96,11 @@ impl Track {
     /// Whether the last advance reached a moment.
     pub fn crossed(&self, moment: Time) -> bool {
         moment <= self.time && (self.before < moment || (self.is_fresh && self.before == moment))
+    }
+
+    /// Whether the last advance reached a window that was not yet open.
+    pub fn entered(&self, window: &Window) -> bool {
+        self.before < window.start && window.start <= self.time
     }
 
     /// Holds the tags of the windows that are open now, and no others.

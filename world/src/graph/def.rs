@@ -37,7 +37,8 @@ def! {
         clip: Option<Ref<ClipDef>>,
         /// The move is over as soon as the paired action that this finds begins.
         paired: Option<Ref<SearchDef>>,
-        /// A move with a clip, for when the search finds nothing. With none, the press goes to the next that wants it.
+        /// A move with a clip, for when the search finds nothing. With none, or one that cannot be paid for, the press
+        /// goes to the next that wants it.
         on_failure: Option<Ref<MoveDef>>,
         /// From this move. If its clip has action windows, they are taken only in those.
         transitions: Vec<Transition>,

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 pub(crate) use def::check;
 pub use def::{Condition, GraphDef, MoveDef, SubGraph, Transition};
 
-use crate::clips::{Owner, WindowKind};
+use crate::clips::{Owner, Window, WindowKind};
 use crate::content::{Key, Linked};
 use crate::event::{Dropped, Outcome};
 use crate::input::Press;
@@ -76,7 +76,9 @@ impl World {
         let mut found = Candidates::new();
         claim(&content, &character.tags, press, &content.moves[current].transitions, &mut found);
         let windows = || content.clips[track.clip].windows.iter().filter(|window| window.kind == WindowKind::Action);
-        if windows().next().is_none() || windows().any(|window| window.holds(track.time)) {
+        // A tick that steps right over a window still gives its one chance.
+        let is_open = |window: &Window| window.holds(track.time) || track.entered(window);
+        if windows().next().is_none() || windows().any(is_open) {
             return self.take_best(id, press, found);
         }
         let is_early = !found.is_empty() && windows().any(|window| window.start > track.time);
@@ -132,6 +134,10 @@ impl World {
     pub(crate) fn after_move(&mut self, id: Id, is_cut: bool) {
         if is_cut {
             self.drop_waiting(id, Dropped::MoveCut);
+            for (who, press) in self.state.freed.extract_if(.., |(who, _)| *who == id) {
+                let input = self.content.tags.name(press.tag);
+                self.events.push(Event::InputDropped { who, input, why: Dropped::MoveCut });
+            }
         }
         self.free_waiting(id);
         if let Ok(character) = self.roster.change(id) {
@@ -219,8 +225,12 @@ impl World {
 
     /// Takes a searching move's failure route, or else passes its press on.
     pub(crate) fn fail_move(&mut self, id: Id, key: Key<MoveDef>, press: Press) {
-        match &self.content.moves[key].on_failure {
-            Some(other) if self.open_graph(id).is_ok() => self.start_move(id, other.key()),
+        let content = &*self.content;
+        let can_pay = |other: Key<MoveDef>| {
+            self.roster.get(id).is_ok_and(|it| it.first_unaffordable(content, &content.moves[other].cost).is_none())
+        };
+        match &content.moves[key].on_failure {
+            Some(other) if self.open_graph(id).is_ok() && can_pay(other.key()) => self.start_move(id, other.key()),
             _ => self.route(id, Press { skips_searches: true, ..press }),
         }
     }
