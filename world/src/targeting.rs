@@ -31,7 +31,8 @@ impl World {
         self.roster.change(id).map(|character| character.target = target.filter(|&target| target != id))
     }
 
-    /// Locks a character on to someone, whom it then faces and attacks, or clears its lock.
+    /// Locks a character on to someone, whom it then faces and attacks, or clears its lock. A tick clears
+    /// a lock whose target has despawned or is not targetable.
     pub fn set_lock(&mut self, id: Id, lock: Option<Id>) -> Result<(), Error> {
         self.targeting_of(id)?;
         lock.map(|lock| self.roster.entity(lock)).transpose()?;
@@ -51,6 +52,13 @@ impl World {
     pub(crate) fn change_lock(&mut self, id: Id, lock: Option<Id>) {
         if self.roster.change(id).is_ok_and(|character| std::mem::replace(&mut character.lock, lock) != lock) {
             self.events.push(Event::LockChanged { who: id, lock });
+        }
+    }
+
+    /// Lets go of a lock whose target has gone, or can no longer be targeted.
+    pub(crate) fn check_lock(&mut self, id: Id) {
+        if self.roster.get(id).is_ok_and(|it| it.lock.is_some_and(|lock| !self.can_be_targeted(lock))) {
+            self.change_lock(id, None);
         }
     }
 

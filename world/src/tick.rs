@@ -33,6 +33,7 @@ enum Step {
     Expire,
     Notify(Key<ClipDef>, usize, Owner),
     OpenActionWindow,
+    CheckLock,
     ChooseTarget,
 }
 
@@ -111,6 +112,7 @@ impl World {
                 Step::Expire => self.expire(id),
                 Step::Notify(clip, notify, owner) => self.raise_notify(id, clip, notify, owner),
                 Step::OpenActionWindow => self.open_action_window(id),
+                Step::CheckLock => self.check_lock(id),
                 Step::ChooseTarget => {
                     let target = self.fresh_target(id);
                     self.roster.change(id).into_iter().for_each(|character| character.target = target);
@@ -150,6 +152,9 @@ impl Character {
         let def = &content.characters[self.def];
         if self.wake <= now {
             intents.steps.push((self.id, Step::Expire));
+        }
+        if self.lock.is_some_and(|lock| !shared.kernel.body(lock.0).is_ok_and(|body| body.is_targetable())) {
+            intents.steps.push((self.id, Step::CheckLock));
         }
         if def.targeting.as_ref().is_some_and(|targeting| targeting.is_continuous) {
             intents.steps.push((self.id, Step::ChooseTarget));
