@@ -2,6 +2,8 @@
 
 mod def;
 
+use std::collections::BTreeSet;
+
 use fracas_kernel::Tag;
 use serde::Serialize;
 
@@ -25,7 +27,6 @@ pub(crate) struct Grant {
     pub set: Key<AbilitySetDef>,
     pub row: u32,
     pub ability: Key<AbilityDef>,
-    pub ready_at: Time,
     /// Until when it runs, if it is running.
     pub running: Option<Time>,
 }
@@ -48,7 +49,7 @@ impl Grant {
 
 /// # Abilities
 impl World {
-    /// Grants a set's abilities and effects, unless it has them already. No key is bound by this.
+    /// Grants a set's abilities and effects, unless it has them already. Each call needs its own revoke, and binds no key.
     pub fn grant(&mut self, id: Id, set: &str) -> Result<(), Error> {
         let (set, def) = (self.content.ability_sets.find(set)?, self.roster.get(id)?.def);
         if !self.content.characters[def].has_abilities {
@@ -58,18 +59,22 @@ impl World {
         Ok(())
     }
 
-    /// Takes a set back, cancelling its abilities and ending its effects.
+    /// Takes back one grant of a set. With the last, its abilities are cancelled and its effects end.
     pub fn revoke(&mut self, id: Id, set: &str) -> Result<(), Error> {
-        let set = self.content.ability_sets.find(set)?;
-        self.roster.entity(id)?;
-        self.act(|world| {
-            world.cancel_abilities_where(id, |grant| grant.set == set);
-            world.end_effects(id, |active| active.granted_by == Some(set));
-            world.roster.get_mut(id).map(|character| {
-                character.grants.retain(|grant| grant.set != set);
-                character.granted_sets.retain(|&granted| granted != set);
-            })
-        })
+        let (set, character) = (self.content.ability_sets.find(set)?, self.roster.get_mut(id)?);
+        let sets = &mut character.granted_sets;
+        sets.iter().rposition(|&granted| granted == set).map(|place| sets.remove(place));
+        if !sets.contains(&set) {
+            // They go first, so that no script can start one again as it ends.
+            let taken: Vec<_> = character.grants.extract_if(.., |grant| grant.set == set).collect();
+            self.act(|world| {
+                world.end_effects(id, |active| active.granted_by == Some(set));
+                for grant in taken.iter().filter(|grant| grant.running.is_some()) {
+                    world.after_ability(id, grant.ability, true);
+                }
+            });
+        }
+        Ok(())
     }
 
     /// Starts a granted ability, or gives the reason that it cannot. One that searches is answered by the next tick.
@@ -128,18 +133,16 @@ impl World {
 
     pub(crate) fn grant_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
         let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
-        if !content.characters[character.def].has_abilities || character.granted_sets.contains(&set) {
+        if !content.characters[character.def].has_abilities {
             return;
         }
+        let is_granted = character.granted_sets.contains(&set);
         character.granted_sets.push(set);
+        if is_granted {
+            return;
+        }
         let def = &content.ability_sets[set];
-        let grant = |(row, def): (u32, &AbilityRow)| Grant {
-            set,
-            row,
-            ability: def.ability.key(),
-            ready_at: Time::ZERO,
-            running: None,
-        };
+        let grant = |(row, def): (u32, &AbilityRow)| Grant { set, row, ability: def.ability.key(), running: None };
         character.grants.extend((0..).zip(&def.abilities).map(grant));
         def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), Some(set)));
     }
@@ -209,12 +212,12 @@ impl World {
             Policy::LocalOnly => character.control == Control::Remote,
             Policy::ServerInitiated => !self.is_authority(),
         };
-        let same = || character.grants.iter().filter(|other| other.ability == grant.ability);
         let reason = if is_for_other_peers {
             "Ability.Fail.Networking"
-        } else if same().any(|other| other.running.is_some()) {
+        } else if character.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some()) {
             "Ability.Fail.AlreadyRunning"
-        } else if same().any(|other| other.ready_at > self.state.now) {
+        } else if character.cooldowns.iter().any(|&(ability, until)| ability == grant.ability && until > self.state.now)
+        {
             "Ability.Fail.Cooldown"
         } else if character.first_unaffordable(content, &def.cost).is_some() {
             "Ability.Fail.Cost"
@@ -265,7 +268,9 @@ impl World {
         let held = character.grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
         let Some(held) = held.filter(|_| !is_running) else { return };
         let until = if let Lasts::Seconds(duration) = def.lasts { now + duration } else { Time::NEVER };
-        (held.running, held.ready_at, character.wake) = (Some(until), now + def.cooldown, character.wake.min(until));
+        (held.running, character.wake) = (Some(until), character.wake.min(until));
+        character.cooldowns.retain(|&(_, until)| until > now);
+        character.cooldowns.extend((def.cooldown > Time::ZERO).then_some((key, now + def.cooldown)));
         character.tags.add_all(&def.held_tags);
         self.events.push(Event::AbilityStarted { who: id, ability: content.abilities.name(key).clone() });
         if def.policy == Policy::ServerInitiated {
@@ -290,11 +295,15 @@ impl World {
     }
 
     pub(crate) fn stop_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
+        let Ok(character) = self.roster.get_mut(id) else { return };
+        if character.grants.iter_mut().any(|grant| grant.ability == key && grant.running.take().is_some()) {
+            self.after_ability(id, key, is_cancelled);
+        }
+    }
+
+    fn after_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
         let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
         let def = &content.abilities[key];
-        if !character.grants.iter_mut().any(|grant| grant.ability == key && grant.running.take().is_some()) {
-            return;
-        }
         character.tags.remove_all(&def.held_tags);
         if self.clip_owner(id) == Some(Owner::Ability(key)) {
             self.take_clip(id);
@@ -346,12 +355,18 @@ impl World {
             let Some((id, event)) = self.state.raised.pop_front() else { break };
             let content = self.content.clone();
             self.events.push(Event::Raised { who: id, tag: content.tags.name(event) });
-            for grant in self.grants_where(id, |grant| {
+            let triggered = self.grants_where(id, |grant| {
                 content.tags.has_any(&[event], &content.abilities[grant.ability].triggered_by)
-            }) {
-                // A failure has its own event.
-                let _ = self.try_ability(id, grant);
+            });
+            for (n, &grant) in triggered.iter().enumerate() {
+                if triggered[..n].iter().all(|earlier| earlier.ability != grant.ability) {
+                    // A failure has its own event.
+                    let _ = self.try_ability(id, grant);
+                }
             }
         }
+        // One of each, or a loop in which each raises two would grow without end.
+        let mut seen = BTreeSet::new();
+        self.state.raised.retain(|&raised| seen.insert(raised));
     }
 }

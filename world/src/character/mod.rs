@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 pub use def::{CharacterDef, SpeedModifier};
 pub use view::{CharacterRef, Playing};
 
-use crate::abilities::{AbilitySetDef, Grant};
+use crate::abilities::{AbilityDef, AbilitySetDef, Grant};
 use crate::clips::Track;
 use crate::content::Key;
 use crate::damage::Hold;
@@ -122,8 +122,11 @@ pub(crate) struct Character {
     pub priority: i32,
     pub own_tags: Vec<Tag>,
     pub never_enemies: Vec<u32>,
+    /// Each as often as it was granted.
     pub granted_sets: Vec<Key<AbilitySetDef>>,
     pub grants: Vec<Grant>,
+    /// When each is over. They outlive a grant, so that stowing and drawing resets none.
+    pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
     /// Made when it is first needed, as most characters have no keys.
     pub controls: Option<Box<Controls>>,
 }
@@ -185,6 +188,7 @@ impl World {
             never_enemies: Vec::new(),
             granted_sets: Vec::new(),
             grants: Vec::new(),
+            cooldowns: Vec::new(),
             controls: None,
         });
         self.events.push(Event::Spawned { who: id, name: content.characters.name(key).clone() });
