@@ -12,7 +12,8 @@ use crate::{Event, Id, World};
 def! {
     /// Something that happens to a character, and may last. Applying it twice gives two, each with its own end.
     EffectDef {
-        /// With none it lasts until it is removed, or for as long as the set that grants it.
+        /// With none it lasts until it is removed, or for as long as the set that grants it. One that only
+        /// changes pools ends at once.
         duration: Option<Time>,
         /// Held while it lasts.
         tags: Vec<TagName>,
@@ -54,14 +55,20 @@ impl World {
         let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
         let def = &content.effects[effect];
         let until = def.duration.map_or(Time::NEVER, |duration| self.state.now + duration);
-        character.effects.push(ActiveEffect { def: effect, until, granted_by });
-        character.tags.add_all(&def.tags);
-        character.wake = character.wake.min(until);
+        let lasts = def.duration.map_or(!def.tags.is_empty() || def.speed_scale != 1.0, |time| time > Time::ZERO);
+        if lasts {
+            character.effects.push(ActiveEffect { def: effect, until, granted_by });
+            character.tags.add_all(&def.tags);
+            character.wake = character.wake.min(until);
+        }
         self.events.push(Event::EffectStarted { who: id, effect: content.effects.name(effect).clone() });
         for refill in &def.refill {
             self.add_to_pool(id, refill.pool.tag(), refill.amount);
         }
         self.pay(id, &def.drain);
+        if !lasts {
+            self.events.push(Event::EffectEnded { who: id, effect: content.effects.name(effect).clone() });
+        }
     }
 
     pub(crate) fn end_effects(&mut self, id: Id, mut ends: impl FnMut(&ActiveEffect) -> bool) {

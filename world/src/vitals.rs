@@ -26,7 +26,7 @@ def! {
 def! {
     /// An amount of a pool.
     PoolAmount {
-        /// A character that lacks it is not affected.
+        /// A character that lacks it loses and gains nothing, and cannot pay a cost from it.
         pool: TagName,
         /// Not negative.
         amount: f64 => amount,
@@ -44,7 +44,8 @@ impl Character {
 
     /// The first cost that it cannot pay. A pool that it lacks pays nothing.
     pub(crate) fn first_unaffordable<'a>(&self, content: &Linked, costs: &'a [PoolAmount]) -> Option<&'a PoolAmount> {
-        costs.iter().find(|cost| self.pool(content, cost.pool.tag()).unwrap_or(0.0) < cost.amount)
+        let total = |pool| costs.iter().filter(|cost| cost.pool.tag() == pool).map(|cost| cost.amount).sum::<f64>();
+        costs.iter().find(|cost| self.pool(content, cost.pool.tag()).unwrap_or(0.0) < total(cost.pool.tag()))
     }
 }
 
