@@ -137,7 +137,10 @@ macro_rules! extensions {
 
         impl Extensions {
             pub(crate) fn declare(&mut self, linker: &mut Linker) {
-                $(linker.declare(&mut self.$table);)*
+                $(
+                    linker.declare(&mut self.$table);
+                    linker.report.at("extensions", |it| it.at(stringify!($table), |it| it.repeats(&self.$table)));
+                )*
             }
         }
     };

@@ -89,6 +89,13 @@ impl Report {
         None
     }
 
+    /// Notes each name that a sorted table has twice.
+    pub fn repeats<T>(&mut self, table: &Table<T>) {
+        for pair in table.0.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+            self.error_at(&pair[0].0, "repeated_name", "this name is used twice; rename or remove one");
+        }
+    }
+
     pub fn has_errors(&self) -> bool {
         self.problems.iter().any(|problem| !problem.is_warning)
     }
@@ -283,9 +290,7 @@ impl<T: Link, const N: usize> Link for [T; N] {
 impl<T: Link> Link for Table<T> {
     fn link(&mut self, linker: &mut Linker) {
         self.0.sort_by(|(a, _), (b, _)| a.cmp(b));
-        for pair in self.0.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            linker.report.error_at(&pair[0].0, "repeated_name", "this name is used twice; rename or remove one");
-        }
+        linker.report.repeats(self);
         self.0.iter_mut().for_each(|(name, value)| linker.at(&**name, value));
     }
 }
