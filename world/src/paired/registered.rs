@@ -148,10 +148,10 @@ impl Registered {
             }
         });
         let mut add = |report: &mut Report, def: &PickerDef| {
+            let (mut added, problems) = (None, report.problems.len());
             check_scorer(report, Some(def));
-            let mut added = None;
             report.at("picker", |report| added = report.note(this.pickers.add(kernel, def)));
-            added
+            added.filter(|_| report.problems.len() == problems)
         };
         let mut targeting = Vec::new();
         report.each_named("characters", &content.characters, |report, _, def| {
