@@ -212,9 +212,11 @@ impl World {
             Policy::LocalOnly => character.control == Control::Remote,
             Policy::ServerInitiated => !self.is_authority(),
         };
+        let is_running = character.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
+        let is_searching = matches!(def.does, Some(Behaviour::Paired(_))) && self.is_searching(id, grant.ability);
         let reason = if is_for_other_peers {
             "Ability.Fail.Networking"
-        } else if character.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some()) {
+        } else if is_running || is_searching {
             "Ability.Fail.AlreadyRunning"
         } else if character.cooldowns.iter().any(|&(ability, until)| ability == grant.ability && until > self.state.now)
         {

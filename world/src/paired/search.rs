@@ -289,6 +289,10 @@ impl World {
         self.state.asks.push(Ask { asker, search, origin });
     }
 
+    pub(crate) fn is_searching(&self, asker: Id, ability: Key<AbilityDef>) -> bool {
+        self.state.asks.iter().any(|ask| ask.asker == asker && ask.origin == Origin::Ability(ability))
+    }
+
     /// Gives the tick's searches to the kernel as one batch, the highest priority first and then by id.
     pub(crate) fn serve_asks(&mut self) {
         let (content, mut asks) = (self.content.clone(), std::mem::take(&mut self.state.asks));
