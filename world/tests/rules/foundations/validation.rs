@@ -1,0 +1,119 @@
+//! Every mistake in the content is reported with its place and a code, and an error stops a world from being made.
+
+use std::sync::Arc;
+
+use fracas_world::{Ability, Error, Extensions, World};
+
+use super::GRAB;
+use crate::support::{content, problems, settings};
+
+#[test]
+fn every_unknown_or_missing_name_is_reported_at_once_with_a_suggestion() {
+    let ron = r#"(
+        clips: {"Slash": (length: 1)}, moves: {"Cut": (clip: "Slahs")},
+        graphs: {"Own": (transitions: [()])}, abilities: {"It": (does: custom("Code"))},
+    )"#;
+    assert_eq!(
+        problems(ron),
+        [
+            "moves.Cut.clip unknown_name",
+            "graphs.Own.transitions[0].input missing",
+            "graphs.Own.transitions[0].to missing",
+            "abilities.It.does.custom unknown_name",
+        ]
+    );
+    let Err(Error::Content(found)) = World::new(content(ron), Extensions::default(), settings()) else { panic!() };
+    let expected = r#"moves.Cut.clip: there is no clip named "Slahs"; did you mean "Slash"? [unknown_name]"#;
+    assert_eq!((found.len(), &*found[0].to_string()), (4, expected));
+}
+
+#[test]
+fn a_name_that_is_used_twice_is_an_error_within_a_file_across_files_and_in_code() {
+    struct Code;
+    impl Ability for Code {}
+
+    assert_eq!(problems(r#"(effects: {"A": (), "B": (), "A": ()})"#), ["effects.A repeated_name"]);
+    let (mut both, mut extensions) = (content(r#"(effects: {"A": ()})"#), Extensions::default());
+    both.append(both.clone());
+    extensions.abilities.add("Code", Arc::new(Code)).add("Code", Arc::new(Code));
+    let found: Vec<_> = both.check(&extensions).iter().map(|it| format!("{} {}", it.path, it.code)).collect();
+    assert_eq!(found, ["extensions.abilities.Code repeated_name", "effects.A repeated_name"]);
+}
+
+#[test]
+fn a_malformed_tag_is_an_error() {
+    assert_eq!(problems(r#"(tags: ["Fine", "Two..Dots", ""])"#), ["tags[1] bad_definition", "tags[2] missing"]);
+}
+
+#[test]
+fn numbers_and_times_must_be_in_range() {
+    for (ron, path) in [
+        (r#"characters: {"A": (pools: [(pool: "P", max: -1)])}"#, "characters.A.pools[0].max"),
+        (r#"characters: {"A": (pools: [(pool: "P", start: -1)])}"#, "characters.A.pools[0].start"),
+        (r#"effects: {"A": (speed_scale: NaN)}"#, "effects.A.speed_scale"),
+        (r#"effects: {"A": (speed_scale: 1e10)}"#, "effects.A.speed_scale"),
+        (r#"effects: {"A": (duration: -0.1)}"#, "effects.A.duration"),
+        (r#"abilities: {"A": (cooldown: 86401)}"#, "abilities.A.cooldown"),
+        (r#"abilities: {"A": (lasts: seconds(NaN))}"#, "abilities.A.lasts.seconds"),
+        (r#"triggers: {"A": hold(inf)}"#, "triggers.A.hold"),
+        (r#"moves: {"A": (rate: 0)}"#, "moves.A.rate"),
+    ] {
+        assert_eq!(problems(&format!("({ron})")), [format!("{path} out_of_range")]);
+    }
+}
+
+#[test]
+fn a_pool_is_listed_once() {
+    let ron = r#"(characters: {"A": (pools: [(pool: "P"), (pool: "Q"), (pool: "P", max: 5)])})"#;
+    assert_eq!(problems(ron), ["characters.A.pools[2].pool repeated_name"]);
+}
+
+#[test]
+fn a_clips_parts_must_lie_within_it_and_in_order() {
+    let many = format!("length: 1, windows: [{}]", "(end: 1),".repeat(33));
+    for (clip, expected) in [
+        ("", "length empty_clip"),
+        (r#"length: 1, sections: [(name: "A", at: 1.1)]"#, "sections[0].at past_the_end"),
+        (r#"length: 1, notifies: [(name: "A", at: 1.1)]"#, "notifies[0].at past_the_end"),
+        ("length: 1, windows: [(end: 1.1)]", "windows[0].end past_the_end"),
+        ("length: 1, windows: [(start: 0.5, end: 0.5)]", "windows[0].end empty_window"),
+        ("length: 1, windows: [(end: 1, kind: trace((from: 0, to: 361)))]", "windows[0].kind long_swing"),
+        ("length: 1, root_motion: [(at: 0.5), (at: 0.5)]", "root_motion[1].at unordered_keys"),
+        (&many, "windows too_many"),
+    ] {
+        assert_eq!(problems(&format!(r#"(clips: {{"It": ({clip})}})"#)), [format!("clips.It.{expected}")]);
+    }
+}
+
+#[test]
+fn a_move_has_a_clip_or_a_search_and_only_a_search_fails_to_a_clip() {
+    let ron = format!(
+        r#"({GRAB}, clips: {{"C": (length: 1)}}, moves: {{
+            "A": (), "B": (clip: "C", paired: "Grab"), "C": (clip: "C", on_failure: "C"), "D": (paired: "Grab", on_failure: "D"),
+        }}, abilities: {{"E": (clip: "C", does: paired("Grab"))}})"#
+    );
+    assert_eq!(
+        problems(&ron),
+        [
+            "moves.A clip_or_search",
+            "moves.B clip_or_search",
+            "moves.C.on_failure cannot_fail",
+            "moves.D.on_failure failure_searches",
+            "abilities.E.clip clip_cuts_role",
+        ]
+    );
+}
+
+#[test]
+fn sub_graphs_must_not_form_a_circle() {
+    assert_eq!(
+        problems(r#"(graphs: {"A": (sub_graphs: [(graph: "B")]), "B": (sub_graphs: [(graph: "A")]), "C": ()})"#),
+        ["graphs.A.sub_graphs repeated_graph", "graphs.B.sub_graphs repeated_graph"]
+    );
+}
+
+#[test]
+fn a_targeting_picker_is_checked() {
+    let found = problems(r#"(characters: {"A": (targeting: (picker: custom((name: "Mine"))))})"#);
+    assert_eq!(found, ["characters.A.targeting.picker unknown_name"]);
+}
