@@ -35,6 +35,7 @@ enum Step {
     Expire,
     Notify(Key<ClipDef>, usize, Owner),
     OpenActionWindow,
+    CheckLock,
     ChooseTarget,
 }
 
@@ -118,6 +119,7 @@ impl World {
                 Step::Expire => self.expire(id),
                 Step::Notify(clip, notify, owner) => self.raise_notify(id, clip, notify, owner),
                 Step::OpenActionWindow => self.open_action_window(id),
+                Step::CheckLock => self.check_lock(id),
                 Step::ChooseTarget => {
                     let target = self.fresh_target(id);
                     self.roster.change(id).into_iter().for_each(|character| character.target = target);
@@ -160,6 +162,9 @@ impl Character {
         if self.wake <= now {
             intents.steps.push((self.id, Step::Expire));
         }
+        if self.lock.is_some_and(|lock| !shared.kernel.body(lock.0).is_ok_and(|body| body.is_targetable())) {
+            intents.steps.push((self.id, Step::CheckLock));
+        }
         if def.targeting.as_ref().is_some_and(|targeting| targeting.is_continuous) {
             intents.steps.push((self.id, Step::ChooseTarget));
         }
@@ -197,7 +202,7 @@ impl Character {
         for (n, window) in clip.windows.iter().enumerate() {
             let (bit, is_open) = (1 << n, window.start <= track.time && track.before < window.end);
             match window.kind {
-                WindowKind::Action if self.waiting.is_some() && track.crossed(window.start) => {
+                WindowKind::Action if self.waiting.is_some() && track.entered(window) => {
                     intents.steps.push((id, Step::OpenActionWindow))
                 }
                 // One that would close during a hit stop stays open at its last pose, until the shown pose catches up.

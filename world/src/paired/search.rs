@@ -317,6 +317,11 @@ impl World {
         self.state.asks.behind.entry(asker).or_default();
     }
 
+    pub(crate) fn is_searching(&self, asker: Id, ability: Key<AbilityDef>) -> bool {
+        let Asks { list, behind } = &self.state.asks;
+        behind.contains_key(&asker) && list.iter().any(|ask| ask.asker == asker && ask.origin == Origin::Ability(ability))
+    }
+
     /// Answers the tick's searches, and then routes the input that waited behind them.
     pub(crate) fn serve_asks(&mut self) {
         let Asks { list, behind } = std::mem::take(&mut self.state.asks);

@@ -72,7 +72,7 @@ fn animate(
         let touched = bodies.iter().find(|(_, body)| is_blade_out && body.translation.distance(tip) < RADIUS);
         if let Some((&Fighter(target), _)) = touched.filter(|_| !chopping.has_touched) {
             chopping.has_touched = true;
-            combat.0.report_contact(id, Touch { target: Some(target), point: Some(tip.as_dvec3().into()), material: None })?;
+            combat.0.report_contact(id, Touch { target: Some(target), point: Some(tip.as_dvec3().into()), ..Touch::default() })?;
         }
         chopping.seconds += ANIMATION_RATE / f64::from(TICK_RATE);
         combat.0.set_clip_time(id, seconds(chopping.seconds))?;
