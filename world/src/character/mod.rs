@@ -208,6 +208,7 @@ impl World {
         if let Some(play) = self.roster.get(id).ok().and_then(|character| character.play) {
             self.interrupt_role(play, id);
         }
+        self.cut_move(id);
         self.cancel_abilities_where(id, |_| true);
         self.roster.remove(id);
         self.events.push(Event::Despawned { who: id });

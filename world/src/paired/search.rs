@@ -341,7 +341,6 @@ impl World {
         asks.sort_by_cached_key(|ask| {
             (self.roster.get(ask.asker).map(|it| std::cmp::Reverse(it.priority)).ok(), ask.asker)
         });
-        asks.dedup();
         // A client that found nobody has moved on, so the server must too.
         let (doomed, asks): (Vec<_>, Vec<_>) = asks.into_iter().partition(|ask| missed.contains(&ask.asker));
         let requests: Vec<_> = asks

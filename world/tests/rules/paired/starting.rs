@@ -166,7 +166,10 @@ fn a_trigger_that_can_no_longer_start_when_its_search_is_served_plays_nothing() 
     let changes: [(Change, &[&str]); 3] = [
         (|world| world.revoke(A, "Hero").unwrap(), &[]),
         (|world| world.add_tag(A, "Mark").unwrap(), &["1 ability Throw Ability.Fail.TagsBlocked"]),
-        (|world| world.activate(A, "Throw").unwrap().unwrap(), &["1 play Act", "1 ability Throw"]),
+        (
+            |world| _ = world.activate(A, "Throw").unwrap().unwrap_err(),
+            &["1 ability Throw Ability.Fail.AlreadyRunning", "1 play Act", "1 ability Throw"],
+        ),
     ];
     for (change, expected) in changes {
         let mut world = arena(&[HERO, FOE]);
