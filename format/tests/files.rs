@@ -87,7 +87,7 @@ fn ron_mistakes_are_named_and_placed() {
         ("weight", "wieght", r#"7:65: sets.Finishers[0].wieght: unknown key "wieght"; did you mean "weight"?"#),
         ("weight: 1", "weight: NaN", "7:73: sets.Finishers[0].weight: NaN is out of range: it must be finite and not negative"),
         ("[\"Finishers\"]", "Some([\"Finisher\"])", r#"13:38: requests[0].sets[0]: there is no set named "Finisher"; did you mean "Finishers"?"#),
-        ("weight: 1", "picker: scored(radius: 9)", "7:80: sets.Finishers[0].picker.scored: expected `(` and found `radius`; a picker's settings go in double brackets, as in proximity_scan((radius: 250))"),
+        ("weight: 1", "picker: scored(radius: 9)", "7:80: sets.Finishers[0].picker.scored: expected `(` and found `radius`; a choice's settings go in double brackets, as in proximity_scan((radius: 250))"),
         ("id: 27", "id: 10", "11:10: characters[1].id: the id 10 is used twice"),
         ("weight: 1", "picker: proximity_scan((radius: -1))", "7:97: sets.Finishers[0].picker.proximity_scan.radius: -1.0 is out of range: it must be finite and not negative"),
     ]);

@@ -51,7 +51,7 @@ mod simd;
 mod solve;
 
 pub use answer::{Answer, Cast, Pick, Refusal};
-pub use batch::{Area, Gathered, MAX_REQUESTS};
+pub use batch::{Aim, Area, Gathered, MAX_REQUESTS, Neighbourhood, Probe, ProbeBuffers};
 pub use bodies::{BODIES_PER_BLOCK, Body, BodyRef, BodySource, MAX_BODIES, Tag};
 pub use defs::{
     ActionDef, AnchorMode, CustomPickerDef, MAX_ROLES, PickerDef, ProximityScanDef, RoleDef, RowDef, ScoredDef,

@@ -22,32 +22,30 @@ pub(crate) struct Member {
     pub post: Option<crate::armies::Post>,
 }
 
-/// What a member's turn came to.
-pub(crate) enum Turn {
-    Taken,
-    /// It is dead, and has finished falling.
-    Fallen,
-}
-
 impl Squad {
-    /// Whose turn it is on the next tick.
-    pub fn due(&self, world: &World) -> impl Iterator<Item = usize> + use<> {
+    /// Has those decide whose turn it is on the next tick. Returns the places of the dead who have finished falling.
+    pub fn take_turns(&self, world: &mut World) -> Result<Vec<usize>, Error> {
         let period = (self.mind.reaction.seconds() * f64::from(world.settings().tick_rate)).round().max(1.0) as u64;
-        ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize)
+        let (mut idle, mut fallen) = (Vec::new(), Vec::new());
+        for place in ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize) {
+            match world.character(self.members[place].id) {
+                Ok(it) if it.play().is_some() || it.playing().is_some() => {}
+                Ok(it) if it.health() == Some(0.0) => fallen.push(place),
+                Ok(_) => idle.push(place),
+                Err(_) => {}
+            }
+        }
+        let targets = world.select_targets(&Vec::from_iter(idle.iter().map(|&place| self.members[place].id)))?;
+        idle.iter()
+            .zip(targets)
+            .try_for_each(|(&place, target)| self.mind.decide(world, self.members[place], target))?;
+        Ok(fallen)
     }
 }
 
 impl MindDef {
-    pub(crate) fn decide(&self, world: &mut World, Member { id, post }: Member) -> Result<Turn, Error> {
-        let Some(own) = world.character(id).ok().filter(|own| own.playing().is_none() && own.play().is_none()) else {
-            return Ok(Turn::Taken);
-        };
-        let (feet, is_dead) = (own.pose().position, own.health() == Some(0.0));
-        if is_dead {
-            world.steer(id, [0.0; 3])?;
-            return Ok(Turn::Fallen);
-        }
-        let target = world.select_target(id)?.map(|target| world.character(target)).transpose()?;
+    fn decide(&self, world: &mut World, Member { id, post }: Member, target: Option<Id>) -> Result<(), Error> {
+        let (feet, target) = (world.character(id)?.pose().position, target.map(|it| world.character(it)).transpose()?);
         let [x, y] = match target.map(|it| it.pose().position) {
             Some([x, y, _]) => [x, y],
             None => post.map_or([feet[0], feet[1]], |post| post.rally),
@@ -66,8 +64,7 @@ impl MindDef {
             })
         });
         world.steer(id, if distance > self.range && habit.is_none() { way } else { [0.0; 3] })?;
-        habit.map(|habit| world.inject(id, &habit.input, Moment::Pressed)).transpose()?;
-        Ok(Turn::Taken)
+        habit.map_or(Ok(()), |habit| world.inject(id, &habit.input, Moment::Pressed))
     }
 }
 

@@ -10,7 +10,7 @@ use strum::VariantArray;
 
 use crate::check::{Findings, Problems, keys};
 use crate::expect::Tally;
-use crate::minds::{self, Member, Squad, Turn};
+use crate::minds::{self, Member, Squad};
 use crate::stage::{Names, stage};
 use crate::{Scenario, script};
 
@@ -146,11 +146,7 @@ impl Run {
     fn let_minds_decide(&mut self) -> Result<(), Error> {
         let (world, mut fallen) = (&mut self.world, Vec::new());
         for (n, squad) in self.progress.squads.iter().enumerate() {
-            for place in squad.due(world) {
-                if let Turn::Fallen = squad.mind.decide(world, squad.members[place])? {
-                    fallen.push((n, place));
-                }
-            }
+            fallen.extend(squad.take_turns(world)?.into_iter().map(|place| (n, place)));
         }
         // After all the searching, since a spawn has the next search index everyone again.
         for (squad, place) in fallen {
@@ -158,6 +154,8 @@ impl Run {
             if let Some((armies, post)) = self.plan.scenario.def.armies.as_ref().zip(member.post) {
                 world.despawn(member.id)?;
                 *member = armies.enlist(world, post)?;
+            } else {
+                world.steer(member.id, [0.0; 3])?;
             }
         }
         Ok(())

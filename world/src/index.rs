@@ -1,56 +1,147 @@
 //! The kernel as the world's one spatial index: keeping it up to date, and lending it the game's rules.
 
-use fracas_kernel::{Area, Body, BodyRef, CastRef, Frame, Gathered, Hooks, Kernel, Picker, RowRule, Walls};
+use fracas_kernel::{Area, Body, BodyRef, CastRef, Frame, Gathered, Hooks, Kernel, Picker, RowRule, Tag, Walls};
+use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 use crate::character::Character;
-use crate::content::Linked;
+use crate::content::{Key, Linked};
 use crate::extend::{Rule, Scorer};
 use crate::roster::Roster;
 use crate::space::Stance;
 use crate::walls::Level;
-use crate::{CharacterRef, Id, World};
+use crate::{CharacterDef, CharacterRef, Id, World};
 
-fn body<'a>(content: &Linked, character: &'a Character) -> Body<'a> {
-    let (def, Stance { feet, facing }) = (&content.characters[character.def], character.stance);
-    Body {
-        radius: def.radius as f32,
-        team: character.team,
-        tags: &character.tags,
-        targetable: character.targetable && def.is_pawn && !character.is_leaving,
-        // So it can be targeted, but never cast.
-        busy: character.play.is_some() || !def.has_abilities,
-        seconds_to_impact: character.time_to_impact(content).map(|time| time.seconds() as f32),
-        target: character.target.or(character.lock).map(|id| id.0),
-        ..Body::new(character.id.0, feet, facing.extend(0.0))
+/// Most characters hold no more tags than this.
+const FIGURE_TAGS: usize = 4;
+
+/// What the kernel and a character's neighbours read of it, copied close together as it moves.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Figure {
+    pub feet: DVec3,
+    /// Where it stood as the tick opened.
+    pub before: DVec2,
+    pub id: Id,
+    pub kind: Key<CharacterDef>,
+    pub is_carried: bool,
+    pub is_unsettled: bool,
+    targetable: bool,
+    busy: bool,
+    radius: f32,
+    facing: [f32; 2],
+    team: Option<u32>,
+    target: Option<u32>,
+    seconds_to_impact: Option<f32>,
+    tag_count: u32,
+    tags: [Tag; FIGURE_TAGS],
+}
+
+impl Figure {
+    pub const NOBODY: Self = Self {
+        feet: DVec3::ZERO,
+        before: DVec2::ZERO,
+        id: Id(0),
+        kind: Key::new(0),
+        is_carried: false,
+        is_unsettled: false,
+        targetable: false,
+        busy: false,
+        radius: 0.0,
+        facing: [0.0; 2],
+        team: None,
+        target: None,
+        seconds_to_impact: None,
+        tag_count: 0,
+        tags: [Tag::from_bits(0); FIGURE_TAGS],
+    };
+
+    #[inline(always)]
+    fn body(&self) -> Body<'_> {
+        let Self { radius, team, targetable, busy, seconds_to_impact, target, facing: [x, y], .. } = *self;
+        let tags = &self.tags[..FIGURE_TAGS.min(self.tag_count as usize)];
+        Body {
+            radius,
+            team,
+            tags,
+            targetable,
+            busy,
+            seconds_to_impact,
+            target,
+            ..Body::new(self.id.0, self.feet, [x, y, 0.0])
+        }
     }
 }
+
+impl Character {
+    #[inline(always)]
+    pub(crate) fn figure(&self, def: &CharacterDef) -> Figure {
+        Figure {
+            feet: self.stance.feet,
+            before: self.motion.before.ground(),
+            id: self.id,
+            kind: self.def,
+            is_carried: self.motion.is_carried,
+            is_unsettled: self.motion.is_unsettled,
+            targetable: self.targetable && def.is_pawn && !self.is_leaving,
+            // So it can be targeted, but never cast.
+            busy: self.play.is_some() || !def.has_abilities,
+            radius: def.radius as f32,
+            facing: self.stance.facing.as_vec2().into(),
+            team: self.team,
+            target: self.target.or(self.lock).map(|id| id.0),
+            seconds_to_impact: self.time_to_impact().map(|time| time.seconds() as f32),
+            tag_count: self.tags.len() as u32,
+            tags: self.tags.first_few(),
+        }
+    }
+}
+
+const SOUND: &str = "the world checks what it gives the kernel";
 
 impl World {
     /// Brings the kernel's bodies up to date. What it then holds depends on the world's state alone.
     pub(crate) fn sync_kernel(&mut self) {
-        const SOUND: &str = "the world checks what it gives the kernel";
-        let (content, kernel) = (&*self.content, &mut self.kernel);
-        let mut changed = std::mem::take(&mut self.roster.changed);
-        if std::mem::take(&mut self.roster.has_moved) {
-            let mut sparing = Vec::new();
-            let all = self.roster.ecs.query_mut::<&mut Character>().into_iter().map(|character| {
-                if std::mem::take(&mut character.is_changed) || !character.never_enemies.is_empty() {
-                    sparing.push(&*character);
-                }
-                body(content, character)
-            });
-            let bodies: Vec<Body> = all.collect();
-            kernel.load(bodies.len(), |n| bodies[n]).expect(SOUND);
-            sparing.iter().try_for_each(|it| kernel.set_never_enemies(it.id.0, &it.never_enemies)).expect(SOUND);
-            changed.clear();
+        if self.roster.is_replaced || self.roster.changed.len() > self.roster.len() / 4 {
+            let (figures, mut sparing) = (&mut self.scratch.figures, Vec::new());
+            figures.clear();
+            for character in self.roster.ecs.query_mut::<&mut Character>() {
+                figures.push(character.figure(&self.content.characters[character.def]));
+                sparing.extend(std::mem::take(&mut character.is_changed).then_some(character.id));
+            }
+            (self.roster.is_replaced, self.roster.changed) = (false, Vec::new());
+            self.load_figures();
+            for id in sparing {
+                self.kernel.set_never_enemies(id.0, &self.roster.get(id).expect(SOUND).never_enemies).expect(SOUND);
+            }
         }
-        for id in changed.drain(..) {
-            let Ok(character) = self.roster.get_mut(id) else { continue };
-            character.is_changed = false;
-            refresh(kernel, body(content, character), &character.never_enemies).expect(SOUND);
+        while let Some(id) = self.roster.changed.pop() {
+            if self.roster.contains(id) {
+                self.tell_kernel(id);
+            }
         }
-        self.roster.changed = changed;
+    }
+
+    /// Gives the kernel everyone's figure, so that a body's index there is that of its figure.
+    pub(crate) fn load_figures(&mut self) {
+        let (figures, kernel) = (&self.scratch.figures[..], &mut self.kernel);
+        kernel.load(figures.len(), |n| figures[n].body()).expect(SOUND);
+        for figure in figures.iter().filter(|figure| figure.tag_count as usize > FIGURE_TAGS) {
+            kernel.set_tags(figure.id.0, &self.roster.get(figure.id).expect(SOUND).tags).expect(SOUND);
+        }
+    }
+
+    /// Copies one character to the kernel, or removes one that has gone. Telling it of each coming and going at once
+    /// keeps its bodies in the entities' order, which makes the next load cheaper.
+    pub(crate) fn tell_kernel(&mut self, id: Id) {
+        if self.roster.is_replaced {
+            return self.roster.change(id).map(drop).unwrap_or_default();
+        }
+        let Ok(character) = self.roster.get_mut(id) else { return self.kernel.remove(id.0).expect(SOUND) };
+        character.is_changed = false;
+        let figure = character.figure(&self.content.characters[character.def]);
+        self.kernel.insert(Body { tags: &character.tags, ..figure.body() }).expect(SOUND);
+        self.kernel.set_never_enemies(id.0, &character.never_enemies).expect(SOUND);
     }
 
     /// Asks the kernel something, with the game's rules, scorers and walls at hand.
@@ -69,39 +160,14 @@ impl World {
         ask(&mut self.kernel, Hooks { rules: &rules, pickers: &pickers, walls: Some(&level) })
     }
 
-    /// Lists who stands within each of some radii, the one at its middle too. The caller must put the list back.
-    pub(crate) fn gather(&mut self, circles: impl IntoIterator<Item = (Stance, f64)>) -> Gathered {
-        // Someone out of the kernel's range finds nobody but whoever is on the very origin.
-        let nowhere = || Area {
-            pose: Frame::UNREAL.pose([0.0; 3], [1.0; 3]).expect("it is a pose"),
-            radius: 0.0,
-            half_angle: 0.0,
-        };
-        let area = |(stance, radius): (Stance, f64)| {
-            stance.checked().map_or_else(|_| nowhere(), |pose| Area { pose, radius: radius as f32, half_angle: 180.0 })
-        };
-        self.scratch.areas.clear();
-        self.scratch.areas.extend(circles.into_iter().map(area));
+    /// Who stands within a radius, in order of id.
+    pub(crate) fn gather(&mut self, middle: Stance, radius: f64) -> Vec<Id> {
+        let area = Area { pose: middle.checked().expect(SOUND), radius: radius as f32, half_angle: 180.0 };
+        let mut gathered = Gathered::default();
         self.sync_kernel();
-        let mut gathered = std::mem::take(&mut self.scratch.gathered);
-        self.kernel.gather(&self.scratch.areas, &mut gathered).expect("each radius is finite and not negative");
-        gathered
+        self.kernel.gather(&[area], &mut gathered).expect(SOUND);
+        gathered.ids().iter().copied().map(Id).collect()
     }
-}
-
-fn refresh(kernel: &mut Kernel, body: Body, never_enemies: &[u32]) -> Result<(), fracas_kernel::Error> {
-    let known = kernel.body(body.id)?;
-    let is_same = (known.team(), known.is_targetable(), known.is_busy(), known.target(), known.seconds_to_impact())
-        == (body.team, body.targetable, body.busy, body.target, body.seconds_to_impact);
-    if !is_same {
-        kernel.set_team(body.id, body.team)?;
-        kernel.set_targetable(body.id, body.targetable)?;
-        kernel.set_busy(body.id, body.busy)?;
-        kernel.set_target(body.id, body.target)?;
-        kernel.set_seconds_to_impact(body.id, body.seconds_to_impact)?;
-    }
-    kernel.set_tags(body.id, body.tags)?;
-    kernel.set_never_enemies(body.id, never_enemies)
 }
 
 #[derive(Clone, Copy)]
@@ -130,16 +196,28 @@ impl RowRule for Lent<'_, dyn Rule> {
         let members: SmallVec<[_; 8]> = roles.map(|role| cast.member(role).map(|body| self.0.see(body))).collect();
         self.1.allows_cast(self.0.see(cast.asker()), &cast.row().def().action, &members)
     }
+
+    fn is_thread_safe(&self) -> bool {
+        true
+    }
 }
 
 impl Picker for Lent<'_, dyn Scorer> {
     fn score(&self, asker: BodyRef, body: BodyRef) -> Option<f32> {
         self.1.score(self.0.see(asker), self.0.see(body))
     }
+
+    fn is_thread_safe(&self) -> bool {
+        true
+    }
 }
 
 impl Walls for Level<'_> {
     fn blocks(&self, slot: [f64; 3], radius: f32) -> bool {
         self.overlaps(slot.into(), radius.into())
+    }
+
+    fn is_thread_safe(&self) -> bool {
+        true
     }
 }

@@ -8,6 +8,7 @@
 //! in degrees, and files give times in seconds.
 
 mod abilities;
+mod advance;
 mod character;
 mod clips;
 mod content;
@@ -24,6 +25,7 @@ mod net;
 mod paired;
 mod phrases;
 mod roster;
+mod separation;
 mod snapshot;
 mod space;
 mod tags;

@@ -1,4 +1,4 @@
-//! Walking, root motion, being carried to a slot, and keeping a crowd apart.
+//! Walking, root motion, and being carried to a slot.
 
 use glam::{DVec2, DVec3};
 use serde::Serialize;
@@ -6,13 +6,11 @@ use serde::Serialize;
 use crate::character::Character;
 use crate::content::Linked;
 use crate::error::{Error, require};
-use crate::space::{self, Stance, heading, turned};
+use crate::space::{self, Stance, heading, turned, turned_within};
 use crate::time::Time;
 use crate::walls::Level;
 use crate::{Id, World};
 
-/// A character that has moved looks for overlaps about this often, on a tick that its id chooses.
-const SEPARATIONS_PER_SECOND: u32 = 10;
 /// A host that moves a character farther than this between two ticks has teleported it.
 const LONGEST_HOST_STRIDE_CM: f64 = 500.0;
 
@@ -87,29 +85,28 @@ impl Character {
         (self.stance, self.motion.is_unsettled) = (stance, true);
     }
 
-    /// Moves it by one tick, after its clip has advanced. `look_at` is where its lock stands.
+    /// Moves it by one tick, after its clip has advanced. `most_turn` is a rotation, and `look_at` is where its lock stands.
     pub(crate) fn travel(
         &mut self,
         content: &Linked,
         level: Level,
-        tick: Time,
+        (tick, most_turn): (Time, DVec2),
         look_at: impl FnOnce(Id) -> Option<DVec2>,
     ) {
         let (def, Stance { feet, mut facing }) = (&content.characters[self.def], self.stance);
-        let (mut way, most_turn) = (DVec2::ZERO, def.turn_speed * tick.seconds());
-        let turn_toward = |facing, toward| turned(facing, toward, |whole| whole.clamp(-most_turn, most_turn));
+        let (mut way, turn_toward) = (DVec2::ZERO, |facing, toward| turned_within(facing, toward, most_turn));
         let carry = self.motion.carry.take();
         self.motion.is_carried = carry.is_some();
         if let Some(Carry { slot, share, farthest }) = carry.as_ref() {
             way = ((slot.ground() - feet.truncate()) * *share).clamp_length_max(*farthest);
-            facing = turned(facing, slot.facing, |whole| whole * share);
+            facing = turned(facing, slot.facing, *share);
         } else if let Some(track) = &self.track {
             let clip = &content.clips[track.clip];
             if let Some(aim) = self.motion.aim {
                 facing = turn_toward(facing, aim);
                 self.motion.aim.take_if(|aim| *aim == facing);
             }
-            if !clip.root_motion.is_empty() {
+            if clip.root_motion.last().is_some_and(|last| track.before < last.at) {
                 let ((from, yaw_before), (to, yaw)) = (clip.root_at(track.before), clip.root_at(track.time));
                 let start_facing = if yaw_before == 0.0 { facing } else { heading(-yaw_before).rotate(facing) };
                 way = start_facing.rotate(to - from);
@@ -117,7 +114,7 @@ impl Character {
                     facing = heading(yaw - yaw_before).rotate(facing).normalize();
                 }
             }
-        } else if !content.tags.has(&self.tags, content.tags.known.paired) {
+        } else if self.play.is_none() || !content.tags.has(&self.tags, content.tags.known.paired) {
             if self.motion.steer != DVec2::ZERO {
                 way = self.motion.steer * (self.top_speed(content) * tick.seconds());
             }
@@ -149,15 +146,6 @@ impl Character {
             self.motion.is_unsettled = true;
         }
     }
-
-    /// Whether this is its tick to look for overlaps, which also ends its last push.
-    pub(crate) fn takes_turn_to_separate(&mut self, tick_number: u64, period: u32) -> bool {
-        if !(tick_number as u32).wrapping_add(self.id.0).is_multiple_of(period) {
-            return false;
-        }
-        self.motion.push = DVec2::ZERO;
-        !self.host_moves && self.play.is_none() && std::mem::take(&mut self.motion.is_unsettled)
-    }
 }
 
 /// # Movement
@@ -168,42 +156,5 @@ impl World {
         let direction = space::direction(&self.settings.frame, direction.into().map(Into::into)).truncate();
         require(direction.length_squared().is_finite(), "a direction", "finite")?;
         self.roster.get_mut(id).map(|character| character.motion.steer = direction.clamp_length_max(1.0))
-    }
-
-    pub(crate) fn separation_period(&self) -> u32 {
-        (self.settings.tick_rate / SEPARATIONS_PER_SECOND).max(1)
-    }
-
-    /// Gives each of these a push that takes it out of its overlaps by its next turn. Those whom it overlaps make
-    /// way on their own turns, as it may be wedged between them.
-    pub(crate) fn separate(&mut self, crowded: &[(Id, Stance, f64)]) {
-        let (widest, period) = (self.widest_radius, f64::from(self.separation_period()));
-        let gathered = self.gather(crowded.iter().map(|&(_, stance, radius)| (stance, radius + widest)));
-        let mut jostled = Vec::new();
-        for (&(id, stance, radius), neighbours) in crowded.iter().zip(gathered.iter()) {
-            let mut push = DVec2::ZERO;
-            for other in
-                neighbours.iter().filter(|&&other| other != id.0).filter_map(|&other| self.roster.get(Id(other)).ok())
-            {
-                let (def, away) = (&self.content.characters[other.def], stance.ground() - other.stance.ground());
-                let depth = radius + def.radius - stance.feet.distance(other.stance.feet);
-                if depth > 0.01 && def.is_pawn && !other.motion.is_carried {
-                    // Two on one spot part along a line that their ids choose.
-                    let line = || {
-                        heading(f64::from(id.0.wrapping_add(other.id.0) % 360) * 137.0)
-                            * if id < other.id { -1.0 } else { 1.0 }
-                    };
-                    push += away.try_normalize().unwrap_or_else(line) * depth;
-                    jostled.extend((!other.motion.is_unsettled).then_some(other.id));
-                }
-            }
-            if let Some(character) = self.roster.get_mut(id).ok().filter(|_| push != DVec2::ZERO) {
-                character.motion.push = push.clamp_length_max(radius) / period;
-            }
-        }
-        for id in jostled {
-            self.roster.get_mut(id).into_iter().for_each(|character| character.motion.is_unsettled = true);
-        }
-        self.scratch.gathered = gathered;
     }
 }

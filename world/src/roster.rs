@@ -15,8 +15,8 @@ pub(crate) struct Roster {
     entities: HashMap<Id, Entity>,
     /// Those whose `is_changed` is set.
     pub changed: Vec<Id>,
-    /// Whether anyone has moved, come or gone since the kernel was loaded.
-    pub has_moved: bool,
+    /// Whether the kernel must be loaded anew, as after a restore.
+    pub is_replaced: bool,
 }
 
 const HAS_STATE: &str = "a character's entity keeps its state";
@@ -30,28 +30,37 @@ impl Roster {
         self.entities.contains_key(&id)
     }
 
+    #[inline]
     pub fn entity(&self, id: Id) -> Result<Entity, Error> {
-        self.entities.get(&id).copied().ok_or(Error::UnknownCharacter(id))
+        self.entities.get(&id).map_or_else(|| Err(Error::UnknownCharacter(id)), |&entity| Ok(entity))
     }
 
-    pub fn of(&self, entity: Entity) -> hecs::Ref<'_, Character> {
-        self.ecs.get::<&Character>(entity).expect(HAS_STATE)
-    }
-
-    pub fn get(&self, id: Id) -> Result<hecs::Ref<'_, Character>, Error> {
-        self.entity(id).map(|entity| self.of(entity))
+    #[inline]
+    #[allow(unsafe_code, reason = "a checked borrow makes a tick of the brawl a tenth slower")]
+    pub fn get(&self, id: Id) -> Result<&Character, Error> {
+        let entity = self.entity(id)?;
+        // SAFETY: the entity is of this ECS. No other crate can name `Character`, and this one borrows it mutably only
+        // through `&mut self`, so no such borrow lives as long as this one does.
+        Ok(unsafe { self.ecs.get_unchecked::<&Character>(entity) }.expect(HAS_STATE))
     }
 
     pub fn view<'a>(&'a self, content: &'a Linked, frame: &'a Frame, id: Id) -> Result<CharacterRef<'a>, Error> {
-        Ok(CharacterRef { roster: self, content, frame, entity: self.entity(id)? })
+        Ok(CharacterRef { roster: self, content, frame, state: self.get(id)? })
+    }
+
+    /// Everyone, in runs of at most `most`, in the order that they are stored.
+    pub fn with_runs<R>(&mut self, most: usize, look: impl FnOnce(Vec<&mut [Character]>) -> R) -> R {
+        let mut columns: Vec<_> = self.ecs.archetypes().filter_map(|it| it.get::<&mut Character>()).collect();
+        look(columns.iter_mut().flat_map(|column| column.chunks_mut(most)).collect())
     }
 
     /// For a change to nothing that the kernel has a copy of.
+    #[inline]
     pub fn get_mut(&mut self, id: Id) -> Result<&mut Character, Error> {
         Ok(self.ecs.query_one_mut::<&mut Character>(self.entity(id)?).expect(HAS_STATE))
     }
 
-    /// For any change but a move, which must also set `has_moved`.
+    /// For any other change.
     pub fn change(&mut self, id: Id) -> Result<&mut Character, Error> {
         let character = self.ecs.query_one_mut::<&mut Character>(self.entity(id)?).expect(HAS_STATE);
         if !std::mem::replace(&mut character.is_changed, true) {
@@ -62,13 +71,11 @@ impl Roster {
 
     pub fn add(&mut self, character: Character) {
         self.entities.insert(character.id, self.ecs.spawn((character.id, character)));
-        self.has_moved = true;
     }
 
     pub fn remove(&mut self, id: Id) {
         if let Some(entity) = self.entities.remove(&id) {
             self.ecs.despawn(entity).expect(HAS_STATE);
-            self.has_moved = true;
         }
     }
 

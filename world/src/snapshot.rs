@@ -65,7 +65,7 @@ impl World {
             let kept: foldhash::HashSet<_> = snapshot.characters.iter().map(|it| it.id).collect();
             self.ids().into_iter().filter(|id| !kept.contains(id)).for_each(|id| self.roster.remove(id));
         }
-        self.roster.has_moved = true;
+        self.roster.is_replaced = true;
         self.state.clone_from(&snapshot.state);
         self.events.clone_from(&snapshot.events);
         self.outbox.clone_from(&snapshot.outbox);

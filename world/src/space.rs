@@ -83,14 +83,17 @@ pub(crate) fn degrees_between(from: DVec2, to: DVec2) -> f64 {
     if degrees <= -180.0 { 180.0 } else { degrees }
 }
 
-/// `from`, turned the short way toward `to` by whatever `step` makes of the angle between them.
-pub(crate) fn turned(from: DVec2, to: DVec2, step: impl FnOnce(f64) -> f64) -> DVec2 {
-    if from == to {
+/// `from`, turned a share of the short way toward `to`.
+pub(crate) fn turned(from: DVec2, to: DVec2, share: f64) -> DVec2 {
+    if from == to || share == 1.0 { to } else { heading(degrees_between(from, to) * share).rotate(from).normalize() }
+}
+
+/// `from`, turned the short way toward `to` by no more than a rotation to the right of up to half a turn.
+pub(crate) fn turned_within(from: DVec2, to: DVec2, most: DVec2) -> DVec2 {
+    if from == to || from.dot(to).max(-1.0) >= most.x {
         return to;
     }
-    let whole = degrees_between(from, to);
-    let part = step(whole);
-    if part == whole { to } else { heading(part).rotate(from).normalize() }
+    DVec2::new(most.x, if from.perp_dot(to) >= 0.0 { most.y } else { -most.y }).rotate(from).normalize()
 }
 
 /// The point of a segment that is nearest to another.

@@ -145,6 +145,11 @@ impl HeldTags {
         }
     }
 
+    /// Padded with what is no tag.
+    pub fn first_few<const N: usize>(&self) -> [Tag; N] {
+        std::array::from_fn(|n| self.0.get(n).copied().unwrap_or(Tag::from_bits(0)))
+    }
+
     pub fn add_all(&mut self, names: &[TagName]) {
         names.iter().for_each(|name| self.add(name.tag()));
     }

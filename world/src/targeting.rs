@@ -1,10 +1,12 @@
 //! Whom a character attacks, and whom it is locked on to.
 
-use fracas_kernel::{PickerDef, ScoredDef, Teams};
+use fracas_kernel::{Aim, PickerDef, PickerId, ScoredDef, Teams};
 
 use crate::content::{Key, def};
 use crate::error::Error;
 use crate::{CharacterDef, Event, Id, World};
+
+const CHECKED: &str = "the picker and its scorer were checked";
 
 def! {
     /// How a character chooses among its enemies.
@@ -21,7 +23,13 @@ impl World {
     /// Whom a character would choose now, aiming along its steering if it has any. This changes nothing.
     pub fn select_target(&mut self, id: Id) -> Result<Option<Id>, Error> {
         self.targeting_of(id)?;
-        Ok(self.choices(id, false).next())
+        Ok(self.best_choice(id))
+    }
+
+    /// [`select_target`](Self::select_target) for many characters, far sooner than one at a time.
+    pub fn select_targets(&mut self, ids: &[Id]) -> Result<Vec<Option<Id>>, Error> {
+        ids.iter().try_for_each(|&id| self.targeting_of(id).map(drop))?;
+        Ok(self.best_choices(ids))
     }
 
     /// Aims a character's attacks at someone, or at nobody. A move that aims chooses again as it starts.
@@ -67,8 +75,8 @@ impl World {
         let (lock, is_steering) = self.roster.get(id).map(|it| (it.lock, it.motion.steer != glam::DVec2::ZERO)).ok()?;
         match lock.filter(|&lock| self.can_be_targeted(lock)) {
             Some(_) if !is_steering => None,
-            Some(lock) => self.choices(id, true).find(|&other| other != lock).or(Some(lock)),
-            None => self.choices(id, false).next(),
+            Some(lock) => self.all_choices(id).into_iter().map(Id).find(|&other| other != lock).or(Some(lock)),
+            None => self.best_choice(id),
         }
     }
 
@@ -76,36 +84,84 @@ impl World {
         self.roster.get(id).is_ok_and(|it| it.targetable && !it.is_leaving)
     }
 
-    /// Its lock, or else a new choice.
-    pub(crate) fn fresh_target(&mut self, id: Id) -> Option<Id> {
-        let lock = self.roster.get(id).ok()?.lock;
-        lock.filter(|&lock| self.can_be_targeted(lock)).or_else(|| self.choices(id, false).next())
+    /// Each one's lock, or else a new choice.
+    pub(crate) fn fresh_targets(&mut self, ids: &[Id]) -> Vec<Option<Id>> {
+        let lock = |&id: &Id| self.roster.get(id).ok()?.lock.filter(|&lock| self.can_be_targeted(lock));
+        let locks = Vec::from_iter(ids.iter().map(lock));
+        let unlocked = Vec::from_iter(ids.iter().zip(&locks).filter(|(_, lock)| lock.is_none()).map(|(&id, _)| id));
+        let mut choices = self.best_choices(&unlocked).into_iter();
+        locks.into_iter().map(|lock| lock.or_else(|| choices.next()?)).collect()
+    }
+
+    /// Has the moves that have just started choose their targets, and begin to turn to them.
+    pub(crate) fn aim_moves(&mut self) {
+        let is_running = |&(id, number): &(Id, u32)| {
+            self.roster.get(id).is_ok_and(|it| it.track.as_ref().is_some_and(|track| track.number == number))
+        };
+        let ids = Vec::from_iter(self.scratch.aiming.drain(..).filter(is_running).map(|(id, _)| id));
+        for (id, target) in ids.iter().zip(self.fresh_targets(&ids)) {
+            let place = target.and_then(|target| self.roster.get(target).ok().map(|it| it.stance.ground()));
+            if let (Some(place), Ok(character)) = (place, self.roster.change(*id)) {
+                (character.target, character.motion.aim) =
+                    (target, (place - character.stance.ground()).try_normalize());
+            }
+        }
+    }
+
+    /// Has those whose targeting is continuous choose again.
+    pub(crate) fn retarget(&mut self, ids: &[Id]) {
+        for (&id, target) in ids.iter().zip(self.fresh_targets(ids)) {
+            if self.roster.get(id).is_ok_and(|it| it.target != target) {
+                self.roster.change(id).into_iter().for_each(|character| character.target = target);
+            }
+        }
     }
 
     /// Its attack's target, or else its lock, or else a new choice. With `repick`, always a new choice.
     pub(crate) fn current_target(&mut self, id: Id, repick: bool) -> Option<Id> {
         if repick {
-            return self.choices(id, false).next();
+            return self.best_choice(id);
         }
         let target = self.roster.get(id).ok()?.target;
-        target.filter(|&target| self.can_be_targeted(target)).or_else(|| self.fresh_target(id))
+        target.filter(|&target| self.can_be_targeted(target)).or_else(|| self.fresh_targets(&[id])[0])
     }
 
-    /// Its best enemy, or all that its picker sees, best first. One with no targeting has none.
-    fn choices(&mut self, id: Id, wants_all: bool) -> impl Iterator<Item = Id> + use<> {
-        let mut ids = Vec::new();
-        let (def, steer) = match self.roster.get(id) {
-            Ok(character) => (character.def, character.motion.steer),
-            Err(_) => return ids.into_iter().map(Id),
-        };
-        if let Some(pickers) = self.content.pairing.targeting[def.0 as usize] {
-            let aim = steer.try_normalize();
-            let facing = aim.map(|aim| aim.extend(0.0).to_array());
-            let listed = self.ask_kernel(|kernel, hooks| {
-                kernel.targets_toward(id.0, facing, pickers[usize::from(wants_all)], Teams::Enemies, hooks, &mut ids)
-            });
-            listed.expect("the picker and its scorer were checked");
+    fn best_choice(&mut self, id: Id) -> Option<Id> {
+        self.best_choices(&[id])[0]
+    }
+
+    /// Its pickers for its best target and for all of them, and which way it looks. One with no targeting has none.
+    fn aim_of(&self, id: Id) -> Option<([PickerId; 2], Aim)> {
+        let character = self.roster.get(id).ok()?;
+        let toward = character.motion.steer.try_normalize().map(|way| way.extend(0.0).into());
+        Some((self.content.pairing.targeting[character.def.0 as usize]?, Aim { asker: id.0, toward }))
+    }
+
+    fn best_choices(&mut self, ids: &[Id]) -> Vec<Option<Id>> {
+        let aimed = |(place, &id): (usize, &Id)| self.aim_of(id).map(|([picker, _], aim)| (picker, place, aim));
+        let (mut asked, mut choices) =
+            (Vec::from_iter(ids.iter().enumerate().filter_map(aimed)), vec![None; ids.len()]);
+        asked.sort_by_key(|(picker, ..)| picker.to_bits());
+        for batch in asked.chunk_by(|a, b| a.0 == b.0) {
+            let (aims, mut targets) = (Vec::from_iter(batch.iter().map(|&(.., aim)| aim)), Vec::new());
+            self.ask_kernel(|kernel, hooks| {
+                kernel.best_targets(&aims, batch[0].0, Teams::Enemies, hooks, &mut targets)
+            })
+            .expect(CHECKED);
+            batch.iter().zip(targets).for_each(|(&(_, place, _), target)| choices[place] = target.map(Id));
         }
-        ids.into_iter().map(Id)
+        choices
+    }
+
+    /// Every enemy that its picker sees, best first.
+    fn all_choices(&mut self, id: Id) -> Vec<u32> {
+        let mut ids = Vec::new();
+        if let Some(([_, picker], Aim { asker, toward })) = self.aim_of(id) {
+            self.ask_kernel(|kernel, hooks| {
+                kernel.targets_toward(asker, toward, picker, Teams::Enemies, hooks, &mut ids)
+            })
+            .expect(CHECKED);
+        }
+        ids
     }
 }

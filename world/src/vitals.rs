@@ -63,7 +63,7 @@ impl World {
     }
 
     pub(crate) fn add_to_pool(&mut self, id: Id, pool: Tag, amount: f64) -> f64 {
-        let Ok(character) = self.roster.change(id) else { return 0.0 };
+        let Ok(character) = self.roster.get_mut(id) else { return 0.0 };
         let Some(place) = character.pool_place(&self.content, pool) else { return 0.0 };
         let (def, before) = (&self.content.characters[character.def].pools[place], character.pools[place]);
         let after = (before + amount).clamp(0.0, def.max);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
-use fracas_kernel::{Answer, Area, Executor, Frame, Gathered, Kernel, Tag};
+use fracas_kernel::{Answer, Executor, Frame, Kernel, Tag};
 use serde::Serialize;
 
 use crate::content::{Content, Linked};
@@ -48,6 +48,8 @@ pub struct World {
     pub(crate) settings: Settings,
     pub(crate) tick_length: Time,
     pub(crate) widest_radius: f64,
+    /// By kind of character: the most that it turns in a tick, as a rotation.
+    pub(crate) turns: Vec<glam::DVec2>,
     pub(crate) executor: Arc<dyn Executor>,
     pub(crate) physics: Option<Arc<dyn Physics>>,
 
@@ -91,10 +93,13 @@ pub(crate) struct State {
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    pub areas: Vec<Area>,
-    pub gathered: Gathered,
+    /// Everyone, as the kernel was last loaded.
+    pub figures: Vec<crate::index::Figure>,
+    /// Those whose move has just started and is yet to choose its target, each with the number of its track.
+    pub aiming: Vec<(Id, u32)>,
     pub answers: Vec<Answer>,
-    pub intents: Vec<crate::tick::Intents>,
+    pub tasks: Vec<crate::advance::Task>,
+    pub intents: crate::advance::Intents,
     /// The last tick's.
     pub delivered: Vec<Event>,
 }
@@ -111,6 +116,11 @@ impl World {
         let mut world = Self {
             fingerprint: crate::snapshot::hash_of(&(&*content, settings.tick_rate, settings.seed, settings.peer)),
             widest_radius: content.characters.iter().map(|(_, def)| def.radius).fold(0.0, f64::max),
+            turns: content
+                .characters
+                .iter()
+                .map(|(_, def)| crate::space::heading((def.turn_speed * tick_length.seconds()).min(180.0)))
+                .collect(),
             pickers: content.pairing.pickers.clone(),
             content: Arc::new(content),
             settings,

@@ -4,7 +4,9 @@ mod claims;
 mod find;
 mod gather;
 mod intake;
+mod neighbours;
 mod pair;
+mod targets;
 
 use std::ops::Range;
 
@@ -13,6 +15,9 @@ pub use gather::{Area, Gathered};
 pub(crate) use gather::{AreaSearch, Flawed, check_areas};
 pub use intake::MAX_REQUESTS;
 pub(crate) use intake::{Intake, check_terms};
+pub use neighbours::{Neighbourhood, Probe, ProbeBuffers};
+pub use targets::Aim;
+pub(crate) use targets::Aimed;
 
 use crate::buffer::room;
 use crate::index::counting_sort;
@@ -24,11 +29,17 @@ pub(crate) struct Batches<S: Lanes> {
     pub finder: find::Finder<S>,
     pub pairer: pair::Pairer<S>,
     pub gatherer: gather::Gatherer,
+    pub targeter: targets::Targeter<S>,
 }
 
 impl<S: Lanes> Default for Batches<S> {
     fn default() -> Self {
-        Self { finder: Default::default(), pairer: Default::default(), gatherer: Default::default() }
+        Self {
+            finder: Default::default(),
+            pairer: Default::default(),
+            gatherer: Default::default(),
+            targeter: Default::default(),
+        }
     }
 }
 

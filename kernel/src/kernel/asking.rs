@@ -2,11 +2,11 @@
 
 use super::Kernel;
 use crate::answer::{Answer, Cast, Pick};
-use crate::batch::{self, Area, Claims, Gathered};
+use crate::batch::{self, Aim, Aimed, Area, Claims, Gathered, Neighbourhood};
 use crate::defs::Teams;
 use crate::error::{At, Error};
 use crate::executor::Crew;
-use crate::frame::Pose;
+use crate::frame::{Pose, STEPS_PER_CM};
 use crate::handle::{ActionId, PickerId, RowId};
 use crate::hooks::Hooks;
 use crate::index::Demand;
@@ -18,6 +18,7 @@ use crate::solve::Context;
 
 /// Answering fewer requests than this takes less time than waking a thread to do it.
 const REQUESTS_PER_THREAD: usize = 4096;
+const AIMS_PER_THREAD: usize = 512;
 
 type Look<'a> = &'a mut dyn FnMut(Context, &mut query::Scratch);
 
@@ -114,17 +115,56 @@ impl Kernel {
         ids: &mut Vec<u32>,
     ) -> Result<(), Error> {
         let aim = facing.map(|facing| self.frame().pose([0.0; 3], facing)).transpose().at("facing")?;
-        let (slot, picker) = (self.bodies.get(asker)?.slot, self.library.picker(picker)?.clone());
-        picker.def.hook().map(|name| hooks.picker(name)).transpose()?;
-        let radius = picker.scan.as_ref().map_or(0.0, |scan| scan.radius);
-        self.prepare(Demand { radius, ..Demand::nearby(&self.library) });
+        let slot = self.bodies.get(asker)?.slot;
+        self.prepare_for_picker(picker, 1, &hooks)?;
         let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
         Inquiry::new(cx, &Request { teams, ..Request::without_rows(asker) }, slot, &mut self.queries).targets(
             aim.map(|pose| pose.facing),
-            &picker,
+            self.library.picker(picker)?,
             ids,
         );
         Ok(())
+    }
+
+    /// The first of each asker's [`targets`](Self::targets), far sooner than by asking one at a time.
+    pub fn best_targets(
+        &mut self,
+        aims: &[Aim],
+        picker: PickerId,
+        teams: Teams,
+        hooks: Hooks,
+        targets: &mut Vec<Option<u32>>,
+    ) -> Result<(), Error> {
+        self.aimed.clear();
+        for (n, aim) in aims.iter().enumerate() {
+            let slot = self.bodies.get(aim.asker).at("asker").at(n).at("aims")?.slot as i32;
+            let toward = aim.toward.map(|toward| self.frame().pose([0.0; 3], toward)).transpose();
+            self.aimed.push(Aimed { slot, toward: toward.at("toward").at(n).at("aims")?.map(|pose| pose.facing) });
+        }
+        self.prepare_for_picker(picker, aims.len(), &hooks)?;
+        let crew =
+            Crew::for_items(&*self.executor, if hooks.are_thread_safe() { aims.len() } else { 0 }, AIMS_PER_THREAD);
+        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        let asked = (&**self.library.picker(picker)?, Request { teams, ..Request::without_rows(0) });
+        targets.resize(aims.len(), None);
+        on_backend!(&mut self.batches, |s, batches| batches.targeter.run(s, crew, &cx, asked, &self.aimed, targets));
+        Ok(())
+    }
+
+    fn prepare_for_picker(&mut self, picker: PickerId, searches: usize, hooks: &Hooks) -> Result<(), Error> {
+        let picker = self.library.picker(picker)?;
+        picker.def.hook().map(|name| hooks.picker(name)).transpose()?;
+        let radius = picker.scan.as_ref().map_or(0.0, |scan| scan.radius);
+        self.prepare(Demand { radius, searches, checks_slots: self.library.checks_slots });
+        Ok(())
+    }
+
+    /// Indexes the bodies for about this many [probes](Neighbourhood::probe) of about this radius in centimetres. The
+    /// two numbers change only speed.
+    pub fn neighbourhood(&mut self, probes: usize, radius: f32) -> Neighbourhood<'_> {
+        let radius = radius.max(0.0) * STEPS_PER_CM;
+        self.prepare(Demand { searches: probes, radius, checks_slots: self.library.checks_slots });
+        Neighbourhood { bodies: &self.bodies, index: &self.index, backend: self.backend() }
     }
 
     /// Lists every body in each area, whatever its team or marks, and the one at its middle too.

@@ -30,6 +30,7 @@ pub struct Kernel {
     batches: Isa<AnyBatches>,
     queries: query::Scratch,
     claimed: Vec<Claim>,
+    aimed: Vec<crate::batch::Aimed>,
     executor: Box<dyn Executor>,
 }
 
@@ -51,6 +52,7 @@ impl Kernel {
             batches: Isa::detect(Backend::best()).unwrap_or_default(),
             queries: query::Scratch::default(),
             claimed: Vec::new(),
+            aimed: Vec::new(),
             executor,
         }
     }

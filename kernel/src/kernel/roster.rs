@@ -4,7 +4,7 @@ use super::{BODIES_PER_THREAD, Kernel};
 use crate::bodies::{Bodies, Body, BodyRef, BodySource, OneByOne, Tag, state};
 use crate::error::{At, Cause, Error, Flaw, amount};
 use crate::executor::Crew;
-use crate::simd::{Portable, on_backend};
+use crate::simd::{Portable, Record, on_backend};
 
 /// # Bodies
 ///
@@ -44,8 +44,16 @@ impl Kernel {
 
     /// Adds a body, or replaces the one with its id. A flawed one is kept but left out, and reported as an error.
     pub fn insert(&mut self, body: Body) -> Result<(), Error> {
-        self.index.invalidate();
+        let feet = |[x, y, z, _]: Record| [x, y, z];
+        let known = self.bodies.get(body.id).ok().filter(|known| known.flaw().is_none());
+        let before = known.map(|known| feet(self.bodies.places[known.slot]));
         let slot = self.bodies.insert(body)?;
+        if before == Some(feet(self.bodies.places[slot])) {
+            self.index.refresh(Portable, &self.bodies, slot);
+            self.index.largest_radius = self.index.largest_radius.max(self.bodies.radii[slot]);
+        } else {
+            self.index.invalidate();
+        }
         self.report_flaw(slot)
     }
 

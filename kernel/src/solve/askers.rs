@@ -90,10 +90,16 @@ impl<S: Lanes> Askers<S> {
     #[cfg_attr(optimized, inline(always))]
     pub fn screen(&self, s: S, plan: &Plan) -> (S::M, Refusals<S>) {
         let mut refusals = Refusals::new(s);
-        let live = refusals.keep(self.active, (self.state & s.int(state::FLAW)).eq(s.int(0)), Refusal::LeftOut);
+        let live = refusals.keep(self.active, self.sound(s), Refusal::LeftOut);
         let live = refusals.keep(live, if plan.tiers.is_empty() { s.none() } else { live }, Refusal::NoOptions);
         let is_free = (self.state & s.int(state::BUSY | state::CLAIMED)).eq(s.int(0));
         (refusals.keep(live, is_free, Refusal::AlreadyPairing), refusals)
+    }
+
+    /// The lanes in use whose asker is not left out.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn sound(&self, s: S) -> S::M {
+        self.active & (self.state & s.int(state::FLAW)).eq(s.int(0))
     }
 
     #[cfg_attr(optimized, inline(always))]

@@ -22,6 +22,7 @@ pub(crate) mod verdict;
 
 pub(crate) use askers::Askers;
 pub(crate) use group::Solver;
+pub(crate) use starvation::Starvation;
 
 use bytemuck::{Pod, Zeroable};
 

@@ -191,6 +191,7 @@ impl World {
             cooldowns: Vec::new(),
             controls: None,
         });
+        self.tell_kernel(id);
         self.events.push(Event::Spawned { who: id, name: content.characters.name(key).clone() });
         self.act(|world| def.ability_set.iter().for_each(|set| world.grant_set(id, set.key())));
         Ok(id)
@@ -211,6 +212,7 @@ impl World {
         self.cut_move(id);
         self.cancel_abilities_where(id, |_| true);
         self.roster.remove(id);
+        self.tell_kernel(id);
         self.events.push(Event::Despawned { who: id });
     }
 
@@ -218,7 +220,6 @@ impl World {
     pub fn set_pose(&mut self, id: Id, pose: Pose) -> Result<(), Error> {
         let stance = Stance::from_host(&self.settings.frame, pose)?;
         self.roster.change(id)?.place(stance);
-        self.roster.has_moved = true;
         Ok(())
     }
 
@@ -239,6 +240,6 @@ impl World {
 
     /// With this off a character loses nothing, and a swing finds it inert, as it would a corpse.
     pub fn set_can_be_damaged(&mut self, id: Id, can_be_damaged: bool) -> Result<(), Error> {
-        self.roster.change(id).map(|character| character.can_be_damaged = can_be_damaged)
+        self.roster.get_mut(id).map(|character| character.can_be_damaged = can_be_damaged)
     }
 }

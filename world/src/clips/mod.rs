@@ -33,6 +33,7 @@ impl World {
         let mut track = Track::new(clip, owner, character.clips_played, part.unwrap_or([Time::ZERO, def.length]), rate);
         track.hold_window_tags(def, &mut character.tags);
         character.hold.iter_mut().for_each(|hold| hold.shown = track.time);
+        track.look_ahead(def);
         character.track = Some(track);
     }
 

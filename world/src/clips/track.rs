@@ -1,7 +1,6 @@
 //! The one clip that a character is playing.
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
 use super::{ClipDef, Window, WindowKind};
 use crate::abilities::AbilityDef;
@@ -43,7 +42,11 @@ pub(crate) struct Track {
     pub spent: u32,
     /// One bit for each trace window that closed during a hit stop.
     pub lingering: u32,
-    pub struck: SmallVec<[Strike; 2]>,
+    /// It crosses nothing, and sweeps nothing, before this.
+    pub quiet_until: Time,
+    /// Where its next trace window opens, or never.
+    next_trace: Time,
+    pub struck: Vec<Strike>,
 }
 
 /// Whom a trace window last touched, and when. Scenery has no id.
@@ -73,7 +76,9 @@ impl Track {
             holding: 0,
             spent: 0,
             lingering: 0,
-            struck: SmallVec::new(),
+            quiet_until: Time::ZERO,
+            next_trace: Time::NEVER,
+            struck: Vec::new(),
         }
     }
 
@@ -124,10 +129,20 @@ impl Track {
         }
     }
 
+    /// Notes what lies ahead, so that most ticks need not look at the clip.
+    pub fn look_ahead(&mut self, def: &ClipDef) {
+        let edges = def.windows.iter().flat_map(|window| [window.start, window.end]);
+        let moments = edges.chain(def.notifies.iter().map(|mark| mark.at));
+        let is_sweeping = def.windows.iter().any(|window| window.swing().is_some() && window.holds(self.time));
+        self.next_trace = def.next_trace(self.time).filter(|&start| start < self.end).unwrap_or(Time::NEVER);
+        self.quiet_until = match self.is_fresh || is_sweeping || self.lingering != 0 {
+            true => Time::ZERO,
+            false => moments.filter(|&moment| moment > self.time).fold(self.end, Time::min),
+        };
+    }
+
     /// World time until its next trace window opens.
-    pub fn time_to_impact(&self, def: &ClipDef) -> Option<Time> {
-        def.next_trace(self.time)
-            .filter(|&start| start < self.end)
-            .map(|start| (start - self.time).times(1.0 / self.present_rate()))
+    pub fn time_to_impact(&self) -> Option<Time> {
+        (self.next_trace != Time::NEVER).then(|| (self.next_trace - self.time).times(1.0 / self.present_rate()))
     }
 }

@@ -67,7 +67,7 @@ pub trait Named: 'static {
 pub(crate) struct Key<T: ?Sized>(pub u32, PhantomData<fn(&T)>);
 
 impl<T: ?Sized> Key<T> {
-    pub fn new(place: usize) -> Self {
+    pub const fn new(place: usize) -> Self {
         Self(place as u32, PhantomData)
     }
 }

@@ -208,11 +208,8 @@ impl World {
         self.start_clip(id, clip.key(), Owner::Move(key), None, def.rate);
         self.events.push(Event::MoveStarted { who: id, name: content.moves.name(key).clone() });
         self.pay(id, &def.cost);
-        let target = if def.aims { self.fresh_target(id) } else { None };
-        let place = target.and_then(|target| self.roster.get(target).ok().map(|it| it.stance.ground()));
-        if let (Some(place), Ok(character)) = (place, self.roster.change(id)) {
-            (character.target, character.motion.aim) = (target, (place - character.stance.ground()).try_normalize());
-        }
+        let track = self.roster.get(id).ok().and_then(|it| it.track.as_ref()).filter(|_| def.aims);
+        self.scratch.aiming.extend(track.map(|track| (id, track.number)));
     }
 
     /// Ends the running move, if any, because a transition leads out of it.

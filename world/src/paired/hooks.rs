@@ -97,7 +97,7 @@ impl World {
     /// Its state is the ids of those whom it has blocked.
     fn clear_space(&mut self, def: &ClearSpaceDef, play: PlayId, who: Id, blocked: &mut HookState) {
         let (content, Ok(centre)) = (self.content.clone(), self.roster.get(who).map(|it| it.stance)) else { return };
-        let gathered = self.gather([(centre, def.radius)]);
+        let gathered = self.gather(centre, def.radius);
         let is_bystander = |id: &Id| {
             self.roster.get(*id).ok().zip(self.roster.get(who).ok()).is_some_and(|(it, own)| {
                 self.state.plays.get(&play).is_some_and(|play| play.role_of(*id).is_none())
@@ -106,8 +106,7 @@ impl World {
                     && !content.tags.has_any(&it.tags, &def.ignored_tags)
             })
         };
-        let bystanders: Vec<_> = gathered.ids().iter().copied().map(Id).filter(is_bystander).collect();
-        self.scratch.gathered = gathered;
+        let bystanders: Vec<_> = gathered.into_iter().filter(is_bystander).collect();
         for id in bystanders {
             let Ok(character) = self.roster.change(id) else { continue };
             character.tags.add(content.tags.known.actions_blocked);

@@ -319,7 +319,8 @@ impl World {
 
     pub(crate) fn is_searching(&self, asker: Id, ability: Key<AbilityDef>) -> bool {
         let Asks { list, behind } = &self.state.asks;
-        behind.contains_key(&asker) && list.iter().any(|ask| ask.asker == asker && ask.origin == Origin::Ability(ability))
+        behind.contains_key(&asker)
+            && list.iter().any(|ask| ask.asker == asker && ask.origin == Origin::Ability(ability))
     }
 
     /// Answers the tick's searches, and then routes the input that waited behind them.

@@ -8,7 +8,7 @@ use glam::DVec2;
 
 use crate::space::{heading, nearest_on_segment};
 
-const STEP_CM: f64 = 2.0;
+pub(super) const STEP_CM: f64 = 2.0;
 const MOST_STEPS: f64 = 256.0;
 
 /// A blade that turns evenly, about a middle that moves evenly.
@@ -43,6 +43,16 @@ impl Fan {
     pub fn meets(&self, ends: [DVec2; 2], half_thickness: f64) -> Option<DVec2> {
         self.steps(self.path, half_thickness)
             .find_map(|(sector, middle)| Some(middle + sector.meets(ends.map(|end| end - middle))?))
+    }
+
+    /// A circle that holds the blade all along, as its middle and radius.
+    pub fn bounds(&self) -> (DVec2, f64) {
+        let [from, to] = self.path;
+        let (tip, margin) = (self.start * self.reach, self.half_width + from.distance(to) / 2.0);
+        // Of a narrow sector, the tips are the farthest from a point halfway along its middle.
+        let middle =
+            if self.degrees.abs() <= 120.0 { (tip + heading(self.degrees).rotate(tip)) / 4.0 } else { DVec2::ZERO };
+        (from.midpoint(to) + middle, tip.distance(middle) + margin)
     }
 
     /// Each step's sector, and where a path is halfway through that step.

@@ -1,96 +1,20 @@
-//! Swept melee traces: what each trace window touches, and which of those touches count.
+//! Swept melee traces: which of a trace window's touches count.
 
 mod fan;
+mod sweep;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 
-use crate::clips::{ClipDef, Strike, Swing};
-use crate::content::{Key, Linked};
-use crate::damage::{DamageDef, Impact, MaterialDef, WeaponDef};
+use crate::clips::Strike;
+use crate::content::Key;
+use crate::damage::{Impact, MaterialDef};
 use crate::error::{Error, require};
 use crate::event::Missed;
 use crate::net::ToServer;
-use crate::space::{self, Stance, degrees_between, heading, host_direction};
+use crate::space::{self, host_direction};
 use crate::time::Time;
-use crate::{CharacterDef, Control, Event, Id, World};
-use fan::Fan;
-
-/// In centimetres a second. One that is carried to a slot faster than this may get past a blade.
-const FASTEST_CARRY: f64 = 3000.0;
-
-/// What one trace window covered in the last tick.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Sweep {
-    pub attacker: Id,
-    pub kind: Key<CharacterDef>,
-    pub track: u32,
-    pub clip: Key<ClipDef>,
-    pub window: u8,
-    /// Of the clip, as the tick opened and closed. The window may have been open for only a part of that.
-    pub times: [Time; 2],
-    pub stances: [Stance; 2],
-}
-
-/// A sweep's settings, from its window, its config and its weapon.
-struct Terms<'a> {
-    swing: &'a Swing,
-    weapon: &'a WeaponDef,
-    config: Option<Key<DamageDef>>,
-    reach: f64,
-    interval: Option<Time>,
-    max_targets: usize,
-}
-
-impl Sweep {
-    fn terms<'a>(&self, content: &'a Linked) -> Terms<'a> {
-        let swing =
-            content.clips[self.clip].windows[usize::from(self.window)].swing().expect("only trace windows sweep");
-        let weapon = &content.characters[self.kind].weapon;
-        let config = swing.damage.as_ref().or(weapon.damage.as_ref()).map(|name| name.key());
-        let def = config.map(|key| &content.damage[key]);
-        Terms {
-            swing,
-            weapon,
-            config,
-            reach: swing.reach.unwrap_or(weapon.reach),
-            interval: def
-                .and_then(|def| def.multi_hit_interval)
-                .or(weapon.multi_hit_interval)
-                .filter(|&it| it > Time::ZERO),
-            max_targets: def
-                .and_then(|def| def.max_targets)
-                .or(weapon.max_targets)
-                .map_or(usize::MAX, |most| most as usize),
-        }
-    }
-
-    /// The blade's motion, and the shares of the tick between which it took place.
-    fn fan(&self, content: &Linked, terms: &Terms) -> (Fan, [f64; 2]) {
-        let window = &content.clips[self.clip].windows[usize::from(self.window)];
-        let ([first, last], [before, after]) = (self.times, self.stances);
-        let open = self.times.map(|time| time.clamp(window.start, window.end));
-        // A blade whose clip has stalled, or whose window outlasts a hit stop, keeps its angle for the whole tick.
-        let is_still = first == last || first >= window.end;
-        let span = if is_still { [0.0, 1.0] } else { open.map(|time| (time - first).over(last - first)) };
-        let turn = if before.facing == after.facing { 0.0 } else { degrees_between(before.facing, after.facing) };
-        let [from, to] = [0, 1].map(|n| {
-            let share = (open[n] - window.start).over(window.end - window.start);
-            terms.swing.from + (terms.swing.to - terms.swing.from) * share + turn * span[n]
-        });
-        let fan = Fan {
-            path: part_of(self.stances, span),
-            start: heading(from).rotate(before.facing),
-            degrees: to - from,
-            reach: terms.reach,
-            half_width: terms.weapon.half_width,
-        };
-        (fan, span)
-    }
-}
-
-fn part_of([before, after]: [Stance; 2], span: [f64; 2]) -> [DVec2; 2] {
-    span.map(|share| before.ground().lerp(after.ground(), share))
-}
+use crate::{Control, Event, Id, World};
+pub(crate) use sweep::{Sweep, Sweeper, Touched};
 
 /// What a host's own sweep has touched.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -163,8 +87,6 @@ impl World {
             track: track.number,
             clip: track.clip,
             window,
-            times: [track.time; 2],
-            stances: [character.stance; 2],
         })
         .collect()
     }
@@ -172,7 +94,7 @@ impl World {
     fn obstacle_to_report(&self, sweep: &Sweep, target: Option<Id>, slack: f64) -> Option<Missed> {
         let (attacker, target) = (self.roster.get(sweep.attacker).ok()?, self.roster.get(target?).ok()?);
         let terms = sweep.terms(&self.content);
-        if target.id == attacker.id || !target.counts_among(terms.weapon.teams, &attacker) {
+        if !self.may_hit(sweep, target.id) {
             return Some(Missed::Team);
         }
         let range = terms.reach + terms.weapon.half_width + self.content.characters[target.def].radius + slack;
@@ -183,28 +105,20 @@ impl World {
         self.events.extend(found.target.map(|target| Event::HitMissed { attacker: Some(attacker), target, why }));
     }
 
-    /// Finds every contact before dealing any, so that two blows on one tick both land. Nobody has gone farther in this
-    /// tick than `longest_stride`, unless it was carried.
-    pub(crate) fn sweep_all(&mut self, sweeps: &[Sweep], longest_stride: f64) {
-        let content = self.content.clone();
-        // The last centimetre is for the kernel's rounding.
-        let margin = self.widest_radius + longest_stride.max(FASTEST_CARRY * self.tick_length.seconds()) + 1.0;
-        let gathered = self.gather(sweeps.iter().map(|sweep| {
-            let (terms, [before, after]) = (sweep.terms(&content), sweep.stances);
-            (after, terms.reach + terms.weapon.half_width + before.feet.distance(after.feet) + margin)
-        }));
-        let (mut contacts, mut touched) = (Vec::new(), Vec::new());
-        for (sweep, near) in sweeps.iter().zip(gathered.iter()) {
-            self.find_touched(sweep, near, &mut touched);
-            for (_, found) in touched.drain(..) {
-                match self.mark_struck(sweep, found.target) {
-                    Ok(()) => contacts.push((sweep, found)),
-                    Err(Passed { is_repeat: true, .. }) => {}
-                    Err(Passed { why, .. }) => self.miss(sweep.attacker, found, why),
-                }
+    /// Notes every touch before dealing any, so that two blows on one tick both land.
+    pub(crate) fn land_touches(&mut self, touches: &mut [Touched]) {
+        touches.sort_by(Touched::order);
+        let mut contacts = Vec::new();
+        for &Touched { ref sweep, found, .. } in &*touches {
+            if found.target.is_some_and(|target| !self.may_hit(sweep, target)) {
+                continue;
+            }
+            match self.mark_struck(sweep, found.target) {
+                Ok(()) => contacts.push((sweep, found)),
+                Err(Passed { is_repeat: true, .. }) => {}
+                Err(Passed { why, .. }) => self.miss(sweep.attacker, found, why),
             }
         }
-        self.scratch.gathered = gathered;
         for (sweep, found) in contacts {
             match self.is_spent(sweep) {
                 true => self.miss(sweep.attacker, found, Missed::Spent),
@@ -213,41 +127,12 @@ impl World {
         }
     }
 
-    /// Lists what a sweep touches, the nearest first.
-    fn find_touched(&self, sweep: &Sweep, near: &[u32], touched: &mut Vec<(f64, Found)>) {
-        let (content, Ok(attacker)) = (&*self.content, self.roster.get(sweep.attacker)) else { return };
-        let (terms, [before, after]) = (sweep.terms(content), sweep.stances);
-        let (fan, span) = sweep.fan(content, &terms);
-        // The kernel's copy is nearer at hand than a character's own state, and rules out half of a crowd.
-        let is_spared = |id: u32| {
-            id == sweep.attacker.0
-                || (terms.weapon.teams == fracas_kernel::Teams::Enemies
-                    && attacker.team.is_some()
-                    && self.kernel.body(id).is_ok_and(|body| body.team() == attacker.team))
-        };
-        for target in near.iter().filter(|&&id| !is_spared(id)).filter_map(|&id| self.roster.get(Id(id)).ok()) {
-            let (def, offset) = (&content.characters[target.def], target.stance.feet - after.feet);
-            // Reach is in three dimensions, so less of it is left for one who stands above or below.
-            let left = terms.reach * terms.reach - offset.z * offset.z;
-            let path = part_of([target.motion.before, target.stance], span);
-            if target.counts_among(terms.weapon.teams, &attacker)
-                && left >= 0.0
-                && (Fan { reach: left.sqrt(), ..fan }).touches(path, def.radius)
-            {
-                touched.push((offset.length_squared(), Found { target: Some(target.id), ..Found::default() }));
-            }
-        }
-        let range = terms.reach + terms.weapon.half_width + before.feet.distance(after.feet);
-        for wall in self.state.walls.iter().filter(|wall| wall.may_be_within(range, after.ground())) {
-            if let Some(point) = fan.meets(wall.ends, wall.half_thickness) {
-                let normal = wall.normal(point, after.ground());
-                let point = (point + normal * wall.half_thickness).extend(after.feet.z);
-                let (normal, material) = (Some(normal.extend(0.0)), wall.material);
-                let found = Found { target: None, point: Some(point), normal, material };
-                touched.push((point.distance_squared(after.feet), found));
-            }
-        }
-        touched.sort_by(|a, b| a.0.total_cmp(&b.0));
+    fn may_hit(&self, sweep: &Sweep, target: Id) -> bool {
+        let (teams, pair) = (
+            self.content.characters[sweep.kind].weapon.teams,
+            self.roster.get(sweep.attacker).ok().zip(self.roster.get(target).ok()),
+        );
+        pair.is_some_and(|(attacker, target)| target.id != attacker.id && target.counts_among(teams, attacker))
     }
 
     /// Notes that a window has touched something. One that was passed over can still be hit once the reason has gone.
