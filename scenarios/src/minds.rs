@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use fracas_world::{Error, Id, Moment, Name, World};
+use fracas_world::{CharacterRef, Error, Id, Moment, Name, World};
 use oorandom::Rand32;
 
 use crate::check::{Problems, keys};
-use crate::file::{MindDef, ScenarioDef};
+use crate::file::{Habit, MindDef, ScenarioDef};
 
 /// The characters that one mind drives. A share of them decide on each tick.
 #[derive(Clone, Debug)]
@@ -26,26 +26,43 @@ impl Squad {
     /// Has those decide whose turn it is on the next tick. Returns the places of the dead who have finished falling.
     pub fn take_turns(&self, world: &mut World) -> Result<Vec<usize>, Error> {
         let period = (self.mind.reaction.seconds() * f64::from(world.settings().tick_rate)).round().max(1.0) as u64;
-        let (mut idle, mut fallen) = (Vec::new(), Vec::new());
-        for place in ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize) {
-            match world.character(self.members[place].id) {
+        let due = ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize);
+        let (ids, mut idle, mut fallen) =
+            (Vec::from_iter(due.clone().map(|place| self.members[place].id)), Vec::new(), Vec::new());
+        for (place, character) in due.zip(world.characters(&ids)) {
+            match character {
                 Ok(it) if it.play().is_some() || it.playing().is_some() => {}
                 Ok(it) if it.health() == Some(0.0) => fallen.push(place),
-                Ok(_) => idle.push(place),
+                Ok(it) => idle.push((self.members[place], it.pose().position)),
                 Err(_) => {}
             }
         }
-        let targets = world.select_targets(&Vec::from_iter(idle.iter().map(|&place| self.members[place].id)))?;
-        idle.iter()
-            .zip(targets)
-            .try_for_each(|(&place, target)| self.mind.decide(world, self.members[place], target))?;
+
+        let choices = world.select_targets(&Vec::from_iter(idle.iter().map(|(member, _)| member.id)))?;
+        let (chosen, mut decisions) = (Vec::from_iter(choices.iter().copied().flatten()), Vec::new());
+        let mut targets = world.characters(&chosen);
+        for (&(member, feet), choice) in idle.iter().zip(choices) {
+            let target = choice.and_then(|_| targets.next()).transpose()?;
+            decisions.push((member.id, self.mind.decide(world, member, feet, target)));
+        }
+        drop(targets);
+        for (id, (way, habit)) in decisions {
+            world.steer(id, way)?;
+            habit.map_or(Ok(()), |habit| world.inject(id, &habit.input, Moment::Pressed))?;
+        }
         Ok(fallen)
     }
 }
 
 impl MindDef {
-    fn decide(&self, world: &mut World, Member { id, post }: Member, target: Option<Id>) -> Result<(), Error> {
-        let (feet, target) = (world.character(id)?.pose().position, target.map(|it| world.character(it)).transpose()?);
+    /// Which way to walk, and which habit to follow.
+    fn decide(
+        &self,
+        world: &World,
+        Member { id, post }: Member,
+        feet: [f64; 3],
+        target: Option<CharacterRef>,
+    ) -> ([f64; 3], Option<&Habit>) {
         let [x, y] = match target.map(|it| it.pose().position) {
             Some([x, y, _]) => [x, y],
             None => post.map_or([feet[0], feet[1]], |post| post.rally),
@@ -63,8 +80,7 @@ impl MindDef {
                     && f64::from(rng.rand_float()) < habit.chance
             })
         });
-        world.steer(id, if distance > self.range && habit.is_none() { way } else { [0.0; 3] })?;
-        habit.map_or(Ok(()), |habit| world.inject(id, &habit.input, Moment::Pressed))
+        (if distance > self.range && habit.is_none() { way } else { [0.0; 3] }, habit)
     }
 }
 

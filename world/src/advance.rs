@@ -1,12 +1,12 @@
 //! One character's own share of a tick: its clip, its feet and its pools. What it does to others, it leaves as intents.
 
-use fracas_kernel::{Kernel, ProbeBuffers};
+use fracas_kernel::Kernel;
 use glam::{DVec2, DVec3};
 
 use crate::character::Character;
 use crate::clips::{ClipDef, Owner, WindowKind};
 use crate::content::{Key, Linked};
-use crate::index::Figure;
+use crate::index::{Figure, Prober};
 use crate::separation::{Separator, Turns};
 use crate::time::Time;
 use crate::traces::{Sweep, Sweeper, Touched};
@@ -75,7 +75,7 @@ pub(crate) struct Task {
     pub intents: Intents,
     pub sweeper: Sweeper,
     pub separator: Separator,
-    pub buffers: ProbeBuffers,
+    pub prober: Prober,
     /// The square of the farthest that a blade must allow for any of them having gone.
     pub stride_squared: f64,
 }

@@ -1,23 +1,26 @@
 //! The kernel as the world's one spatial index: keeping it up to date, and lending it the game's rules.
 
-use fracas_kernel::{Area, Body, BodyRef, CastRef, Frame, Gathered, Hooks, Kernel, Picker, RowRule, Tag, Walls};
+use fracas_kernel::{
+    Area, Body, BodyRef, CastRef, Frame, Gathered, Hooks, Kernel, Neighbourhood, Picker, Probe, ProbeBuffers, RowRule,
+    Tag, Walls,
+};
 use glam::{DVec2, DVec3};
 use smallvec::SmallVec;
 
 use crate::character::Character;
 use crate::content::{Key, Linked};
 use crate::extend::{Rule, Scorer};
-use crate::roster::Roster;
+use crate::roster::{Roster, prefetch};
 use crate::space::Stance;
 use crate::walls::Level;
 use crate::{CharacterDef, CharacterRef, Id, World};
 
 /// Most characters hold no more tags than this.
-const FIGURE_TAGS: usize = 4;
+const FIGURE_TAGS: usize = 8;
 
 /// What the kernel and a character's neighbours read of it, copied close together as it moves.
 #[derive(Clone, Copy)]
-#[repr(C)]
+#[repr(C, align(64))]
 pub(crate) struct Figure {
     pub feet: DVec3,
     /// Where it stood as the tick opened.
@@ -97,6 +100,31 @@ impl Character {
     }
 }
 
+/// Finds who stands in each of some circles.
+#[derive(Default)]
+pub(crate) struct Prober {
+    buffers: ProbeBuffers,
+    pairs: Vec<(usize, usize)>,
+}
+
+impl Prober {
+    /// Each probe's place with a figure that it met. All are listed first, so that their figures are fetched together.
+    pub fn meet<'a>(
+        &'a mut self,
+        near: Neighbourhood,
+        probes: &[Probe],
+        figures: &'a [Figure],
+    ) -> impl Iterator<Item = (usize, &'a Figure)> + use<'a> {
+        self.pairs.clear();
+        let note = |n, other: usize| {
+            prefetch(&figures[other].feet);
+            self.pairs.push((n, other));
+        };
+        near.probe(probes, &mut self.buffers, note).expect(SOUND);
+        self.pairs.iter().map(|&(n, other)| (n, &figures[other]))
+    }
+}
+
 const SOUND: &str = "the world checks what it gives the kernel";
 
 impl World {
@@ -115,11 +143,17 @@ impl World {
                 self.kernel.set_never_enemies(id.0, &self.roster.get(id).expect(SOUND).never_enemies).expect(SOUND);
             }
         }
-        while let Some(id) = self.roster.changed.pop() {
-            if self.roster.contains(id) {
-                self.tell_kernel(id);
-            }
-        }
+        let mut changed = std::mem::take(&mut self.roster.changed);
+        self.for_each_warm(
+            changed.drain(..),
+            |&id| [id],
+            |world, id| {
+                if world.roster.contains(id) {
+                    world.tell_kernel(id);
+                }
+            },
+        );
+        self.roster.changed = changed;
     }
 
     /// Gives the kernel everyone's figure, so that a body's index there is that of its figure.

@@ -3,6 +3,7 @@
 use foldhash::HashMap;
 use fracas_kernel::Frame;
 use hecs::Entity;
+use smallvec::SmallVec;
 
 use crate::character::Character;
 use crate::content::Linked;
@@ -19,7 +20,19 @@ pub(crate) struct Roster {
     pub is_replaced: bool,
 }
 
+/// How many characters to [warm](Roster::warm) and then work on.
+pub(crate) const WARM_BATCH: usize = 32;
+/// Warming a smaller crowd costs more than it saves.
+const FITS_IN_CACHE: usize = 4_000;
+
 const HAS_STATE: &str = "a character's entity keeps its state";
+
+/// Starts to bring all of a value into the cache.
+#[inline(always)]
+pub(crate) fn prefetch<T>(value: &T) {
+    let start = std::ptr::from_ref(value).cast::<u8>();
+    (0..size_of::<T>()).step_by(64).for_each(|line| branches::prefetch_read_data::<_, 0>(start.wrapping_add(line)));
+}
 
 impl Roster {
     pub fn len(&self) -> usize {
@@ -36,12 +49,26 @@ impl Roster {
     }
 
     #[inline]
-    #[allow(unsafe_code, reason = "a checked borrow makes a tick of the brawl a tenth slower")]
     pub fn get(&self, id: Id) -> Result<&Character, Error> {
-        let entity = self.entity(id)?;
+        self.entity(id).map(|entity| self.state_of(entity))
+    }
+
+    #[inline]
+    #[allow(unsafe_code, reason = "a checked borrow makes a tick of the brawl a tenth slower")]
+    fn state_of(&self, entity: Entity) -> &Character {
         // SAFETY: the entity is of this ECS. No other crate can name `Character`, and this one borrows it mutably only
         // through `&mut self`, so no such borrow lives as long as this one does.
-        Ok(unsafe { self.ecs.get_unchecked::<&Character>(entity) }.expect(HAS_STATE))
+        unsafe { self.ecs.get_unchecked::<&Character>(entity) }.expect(HAS_STATE)
+    }
+
+    /// Has the CPU fetch a few characters at once, who would each make it wait in turn.
+    pub fn warm(&self, ids: impl IntoIterator<Item = Id>) {
+        if self.len() > FITS_IN_CACHE {
+            let entities =
+                SmallVec::<[_; 2 * WARM_BATCH]>::from_iter(ids.into_iter().filter_map(|id| self.entity(id).ok()));
+            let characters = SmallVec::<[_; 2 * WARM_BATCH]>::from_iter(entities.iter().map(|&it| self.state_of(it)));
+            characters.into_iter().for_each(prefetch);
+        }
     }
 
     pub fn view<'a>(&'a self, content: &'a Linked, frame: &'a Frame, id: Id) -> Result<CharacterRef<'a>, Error> {
@@ -83,6 +110,23 @@ impl Roster {
         let mut ids: Vec<_> = self.entities.keys().copied().collect();
         ids.sort_unstable();
         ids
+    }
+}
+
+impl World {
+    /// Does some work for each item in order, having warmed the characters that it is about.
+    pub(crate) fn for_each_warm<T, I: IntoIterator<Item = Id>>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        about: impl Fn(&T) -> I,
+        mut work: impl FnMut(&mut Self, T),
+    ) {
+        let (mut items, mut batch) = (items.into_iter().peekable(), SmallVec::<[T; WARM_BATCH]>::new());
+        while items.peek().is_some() {
+            batch.extend(items.by_ref().take(WARM_BATCH));
+            self.roster.warm(batch.iter().flat_map(&about));
+            batch.drain(..).for_each(|item| work(self, item));
+        }
     }
 }
 

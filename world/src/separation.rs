@@ -1,11 +1,11 @@
 //! Keeping a crowd apart. One that has moved looks for overlaps now and then, and is pushed out of them by its next look.
 
-use fracas_kernel::{Neighbourhood, Probe, ProbeBuffers};
+use fracas_kernel::{Neighbourhood, Probe};
 use glam::{DVec2, I64Vec2};
 
 use crate::character::Character;
 use crate::content::Linked;
-use crate::index::Figure;
+use crate::index::{Figure, Prober};
 use crate::space::heading;
 use crate::{Id, World};
 
@@ -67,7 +67,7 @@ impl Separator {
     pub fn run(
         &mut self,
         (content, figures): (&Linked, &[Figure]),
-        (near, buffers): (Neighbourhood, &mut ProbeBuffers),
+        (near, prober): (Neighbourhood, &mut Prober),
         widest_radius: f64,
         jostled: &mut Vec<Id>,
     ) -> impl Iterator<Item = (usize, DVec2)> {
@@ -77,8 +77,8 @@ impl Separator {
             .for_each(|probe| probe.radius = (radius_of(&figures[probe.body]) + widest_radius) as f32);
         self.pushes.clear();
         self.pushes.resize(self.probes.len(), I64Vec2::ZERO);
-        let probed = near.probe(&self.probes, buffers, |n, other| {
-            let (own, other) = (&figures[self.probes[n].body], &figures[other]);
+        for (n, other) in prober.meet(near, &self.probes, figures) {
+            let own = &figures[self.probes[n].body];
             let depth = radius_of(own) + radius_of(other) - own.feet.distance(other.feet);
             if depth > 0.01 && content.characters[other.kind].is_pawn && !other.is_carried {
                 // Two on one spot part along a line that their ids choose.
@@ -90,8 +90,7 @@ impl Separator {
                 self.pushes[n] += (away * depth * UNITS_PER_CM).as_i64vec2();
                 jostled.extend((!other.is_unsettled).then_some(other.id));
             }
-        });
-        probed.expect("each figure was loaded, and each radius checked");
+        }
         let pushed = self.probes.iter().zip(&self.pushes).filter(|(_, push)| **push != I64Vec2::ZERO);
         pushed.map(move |(probe, push)| {
             (probe.body, (push.as_dvec2() / UNITS_PER_CM).clamp_length_max(radius_of(&figures[probe.body])))

@@ -88,10 +88,9 @@ impl World {
             let turns = separation::Turns::new(self.settings.tick_rate, self.state.tick);
             self.roster.with_runs(CHARACTERS_PER_TASK, |runs| {
                 crew.for_each(runs.into_iter().zip(&mut *tasks), |(run, task)| {
-                    let Task { first, sweeper, separator, buffers, intents, .. } = task;
-                    sweeper.run((content, walls, figures), (near, buffers), widest + stride, &mut intents.touches);
-                    for (place, push) in
-                        separator.run((content, figures), (near, buffers), widest, &mut intents.jostled)
+                    let Task { first, sweeper, separator, prober, intents, .. } = task;
+                    sweeper.run((content, walls, figures), (near, prober), widest + stride, &mut intents.touches);
+                    for (place, push) in separator.run((content, figures), (near, prober), widest, &mut intents.jostled)
                     {
                         run[place - *first].motion.push = turns.per_tick(push);
                     }
@@ -105,22 +104,28 @@ impl World {
 
     fn take_steps(&mut self, steps: &mut [(Id, Step)]) {
         steps.sort_by_key(|&(id, _)| id);
-        for &(id, step) in &*steps {
-            match step {
-                Step::Expire => self.expire(id),
-                Step::Notify(clip, notify, owner) => self.raise_notify(id, clip, notify, owner),
-                Step::OpenActionWindow => self.open_action_window(id),
-                Step::CheckLock => self.check_lock(id),
-            }
-        }
+        self.for_each_warm(
+            &*steps,
+            |it| [it.0],
+            |world, &(id, step)| match step {
+                Step::Expire => world.expire(id),
+                Step::Notify(clip, notify, owner) => world.raise_notify(id, clip, notify, owner),
+                Step::OpenActionWindow => world.open_action_window(id),
+                Step::CheckLock => world.check_lock(id),
+            },
+        );
     }
 
     fn end_clips(&mut self, ended: &mut [(Id, u32)]) {
         ended.sort_unstable();
-        for &(id, number) in &*ended {
-            if self.roster.get(id).is_ok_and(|it| it.track.as_ref().is_some_and(|track| track.number == number)) {
-                self.end_clip(id, false);
-            }
-        }
+        self.for_each_warm(
+            &*ended,
+            |it| [it.0],
+            |world, &(id, number)| {
+                if world.roster.get(id).is_ok_and(|it| it.track.as_ref().is_some_and(|track| track.number == number)) {
+                    world.end_clip(id, false);
+                }
+            },
+        );
     }
 }

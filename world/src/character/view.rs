@@ -9,7 +9,7 @@ use super::{Character, Control, Id};
 use crate::clips::Owner;
 use crate::content::{Linked, Name};
 use crate::error::Error;
-use crate::roster::Roster;
+use crate::roster::{Roster, WARM_BATCH};
 use crate::space::Pose;
 use crate::time::Time;
 use crate::{PlayId, World};
@@ -179,6 +179,14 @@ impl World {
     /// Reads a character.
     pub fn character(&self, id: Id) -> Result<CharacterRef<'_>, Error> {
         self.roster.view(&self.content, &self.settings.frame, id)
+    }
+
+    /// [`character`](Self::character) for each of a list. In a large crowd this is sooner, as it fetches ahead.
+    pub fn characters(&self, ids: &[Id]) -> impl Iterator<Item = Result<CharacterRef<'_>, Error>> {
+        ids.chunks(WARM_BATCH).flat_map(|batch| {
+            self.roster.warm(batch.iter().copied());
+            batch.iter().map(|&id| self.character(id))
+        })
     }
 
     /// Everyone's id, in rising order.

@@ -1,6 +1,7 @@
 //! The one clip that a character is playing.
 
 use serde::Serialize;
+use smallvec::SmallVec;
 
 use super::{ClipDef, Window, WindowKind};
 use crate::abilities::AbilityDef;
@@ -46,7 +47,7 @@ pub(crate) struct Track {
     pub quiet_until: Time,
     /// Where its next trace window opens, or never.
     next_trace: Time,
-    pub struck: Vec<Strike>,
+    pub struck: SmallVec<[Strike; 2]>,
 }
 
 /// Whom a trace window last touched, and when. Scenery has no id.
@@ -78,7 +79,7 @@ impl Track {
             lingering: 0,
             quiet_until: Time::ZERO,
             next_trace: Time::NEVER,
-            struck: Vec::new(),
+            struck: SmallVec::new(),
         }
     }
 

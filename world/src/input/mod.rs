@@ -181,14 +181,16 @@ impl World {
         }
         let mut inputs = std::mem::take(&mut self.state.inputs);
         inputs.sort_by_key(|&(id, _)| id);
-        for (id, input) in inputs {
-            match input {
-                Queued::Key(key, true) => self.press_key(id, key),
-                Queued::Key(key, false) => self.release_key(id, &key),
-                Queued::Suspend(is_suspended) => self.set_suspended(id, is_suspended),
-                Queued::Press(press) => self.send(id, press),
-            }
-        }
+        self.for_each_warm(
+            inputs,
+            |it| [it.0],
+            |world, (id, input)| match input {
+                Queued::Key(key, true) => world.press_key(id, key),
+                Queued::Key(key, false) => world.release_key(id, &key),
+                Queued::Suspend(is_suspended) => world.set_suspended(id, is_suspended),
+                Queued::Press(press) => world.send(id, press),
+            },
+        );
         // After the presses, so that one on the window's very edge still completes its chord.
         for id in self.state.timing.clone() {
             self.expire_chords(id);

@@ -4,8 +4,10 @@ use super::play::Phase;
 use super::registered::Timeline;
 use super::{Part, Play, PlayId, Release, Released, Speed, TimelineAct, TimelineEvent, Travel};
 use crate::clips::Owner;
+use crate::content::Linked;
 use crate::damage::Impact;
 use crate::movement::Carry;
+use crate::roster::{Roster, WARM_BATCH};
 use crate::time::Time;
 use crate::{Event, Id, World};
 
@@ -31,6 +33,49 @@ impl Play {
             (self.clock, self.rush, left) = (until, None, left - needed);
         }
         self.clock += left.times(rate);
+    }
+
+    /// Says where each live role's clip and feet go in this tick.
+    fn drive_roles(&mut self, id: PlayId, content: &Linked, roster: &mut Roster, tick: Time) {
+        let timeline = self.timeline(content);
+        for ((part, role), &(who, slot)) in timeline.roles.iter().zip(&mut self.roles).zip(&self.opening.seats) {
+            let Some(character) = who.filter(|_| role.phase == Phase::Live).and_then(|who| roster.get_mut(who).ok())
+            else {
+                continue;
+            };
+            let mut share = None;
+            if let Some((track, (_, [from, _]))) =
+                character.track.as_mut().filter(|track| track.owner == Owner::Role(id)).zip(part.clip)
+            {
+                let next = (from + self.clock - part.clip_starts).min(track.end);
+                (track.next, track.rate) = (Some(next), self.opening.rate * self.rush.map_or(1.0, |(speed, _)| speed));
+                let mut windows =
+                    content.clips[track.clip].windows.iter().filter(|_| part.def.travel == Travel::ClipDriven);
+                let open = windows.find(|it| {
+                    it.is_for_travel(&timeline.def.warp_target) && it.start < next && track.time < it.end.min(track.end)
+                });
+                share = open.map(|it| {
+                    let (start, end) = (it.start.max(track.time), it.end.min(track.end));
+                    (next.min(end) - start).over(end - start)
+                });
+            }
+            let waited = if part.def.syncs || part.def.start > Time::ZERO { Time::ZERO } else { self.waited };
+            // An approach of no time still takes one step.
+            let whole = part.def.approach.max(Time::from_millis(1));
+            let travelled = (self.clock + waited - part.def.start).min(whole);
+            if part.def.travel == Travel::DataDriven && travelled > role.travelled {
+                share = Some((travelled - role.travelled).over(whole - role.travelled));
+                role.travelled = travelled;
+            }
+            character.motion.carry = share.map(|share| {
+                let speed = match part.def.speed {
+                    Speed::Unlimited => f64::MAX,
+                    Speed::Fixed(speed) => speed,
+                    Speed::OwnMax => character.top_speed(content),
+                };
+                Carry { slot, share, farthest: (speed * tick.seconds()).min(1e12) }
+            });
+        }
     }
 }
 
@@ -119,7 +164,7 @@ impl World {
         }
     }
 
-    /// Moves every clock on, and says where each live role's clip and feet go in this tick.
+    /// Moves every clock on, and the roles with it.
     pub(crate) fn advance_plays(&mut self) {
         let (content, tick) = (self.content.clone(), self.tick_length);
         let mut due = Vec::new();
@@ -134,50 +179,9 @@ impl World {
         }
         due.into_iter().for_each(|id| self.start_what_is_due(id));
 
-        for (&id, play) in &mut self.state.plays {
-            let timeline = play.timeline(&content);
-            for ((part, role), &(who, slot)) in timeline.roles.iter().zip(&mut play.roles).zip(&play.opening.seats) {
-                let Some(character) =
-                    who.filter(|_| role.phase == Phase::Live).and_then(|who| self.roster.get_mut(who).ok())
-                else {
-                    continue;
-                };
-                let mut share = None;
-                if let Some((track, (_, [from, _]))) =
-                    character.track.as_mut().filter(|track| track.owner == Owner::Role(id)).zip(part.clip)
-                {
-                    let next = (from + play.clock - part.clip_starts).min(track.end);
-                    (track.next, track.rate) =
-                        (Some(next), play.opening.rate * play.rush.map_or(1.0, |(speed, _)| speed));
-                    let mut windows =
-                        content.clips[track.clip].windows.iter().filter(|_| part.def.travel == Travel::ClipDriven);
-                    let open = windows.find(|it| {
-                        it.is_for_travel(&timeline.def.warp_target)
-                            && it.start < next
-                            && track.time < it.end.min(track.end)
-                    });
-                    share = open.map(|it| {
-                        let (start, end) = (it.start.max(track.time), it.end.min(track.end));
-                        (next.min(end) - start).over(end - start)
-                    });
-                }
-                let waited = if part.def.syncs || part.def.start > Time::ZERO { Time::ZERO } else { play.waited };
-                // An approach of no time still takes one step.
-                let whole = part.def.approach.max(Time::from_millis(1));
-                let travelled = (play.clock + waited - part.def.start).min(whole);
-                if part.def.travel == Travel::DataDriven && travelled > role.travelled {
-                    share = Some((travelled - role.travelled).over(whole - role.travelled));
-                    role.travelled = travelled;
-                }
-                character.motion.carry = share.map(|share| {
-                    let speed = match part.def.speed {
-                        Speed::Unlimited => f64::MAX,
-                        Speed::Fixed(speed) => speed,
-                        Speed::OwnMax => character.top_speed(&content),
-                    };
-                    Carry { slot, share, farthest: (speed * tick.seconds()).min(1e12) }
-                });
-            }
+        for batch in Vec::from_iter(&mut self.state.plays).chunks_mut(WARM_BATCH) {
+            self.roster.warm(batch.iter().flat_map(|(_, play)| &play.opening.seats).filter_map(|&(who, _)| who));
+            batch.iter_mut().for_each(|(id, play)| play.drive_roles(**id, &content, &mut self.roster, tick));
         }
     }
 

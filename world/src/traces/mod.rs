@@ -109,22 +109,28 @@ impl World {
     pub(crate) fn land_touches(&mut self, touches: &mut [Touched]) {
         touches.sort_by(Touched::order);
         let mut contacts = Vec::new();
-        for &Touched { ref sweep, found, .. } in &*touches {
-            if found.target.is_some_and(|target| !self.may_hit(sweep, target)) {
-                continue;
-            }
-            match self.mark_struck(sweep, found.target) {
-                Ok(()) => contacts.push((sweep, found)),
-                Err(Passed { is_repeat: true, .. }) => {}
-                Err(Passed { why, .. }) => self.miss(sweep.attacker, found, why),
-            }
-        }
-        for (sweep, found) in contacts {
-            match self.is_spent(sweep) {
-                true => self.miss(sweep.attacker, found, Missed::Spent),
-                false => self.land_sweep(sweep, found),
-            }
-        }
+        let both = |sweep: &Sweep, found: &Found| found.target.into_iter().chain([sweep.attacker]);
+        self.for_each_warm(
+            &*touches,
+            |it| both(&it.sweep, &it.found),
+            |world, &Touched { ref sweep, found, .. }| {
+                if found.target.is_none_or(|target| world.may_hit(sweep, target)) {
+                    match world.mark_struck(sweep, found.target) {
+                        Ok(()) => contacts.push((sweep, found)),
+                        Err(Passed { is_repeat: true, .. }) => {}
+                        Err(Passed { why, .. }) => world.miss(sweep.attacker, found, why),
+                    }
+                }
+            },
+        );
+        self.for_each_warm(
+            contacts,
+            |(sweep, found)| both(sweep, found),
+            |world, (sweep, found)| match world.is_spent(sweep) {
+                true => world.miss(sweep.attacker, found, Missed::Spent),
+                false => world.land_sweep(sweep, found),
+            },
+        );
     }
 
     fn may_hit(&self, sweep: &Sweep, target: Id) -> bool {

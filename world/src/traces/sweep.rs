@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use fracas_kernel::{Neighbourhood, Probe, ProbeBuffers, Teams};
+use fracas_kernel::{Neighbourhood, Probe, Teams};
 use glam::{DVec2, DVec3};
 
 use super::Found;
@@ -10,7 +10,7 @@ use super::fan::{Fan, STEP_CM};
 use crate::clips::{ClipDef, Swing, Track};
 use crate::content::{Key, Linked};
 use crate::damage::{DamageDef, WeaponDef};
-use crate::index::Figure;
+use crate::index::{Figure, Prober};
 use crate::space::{Stance, degrees_between, heading};
 use crate::time::Time;
 use crate::walls::Wall;
@@ -142,16 +142,16 @@ impl Sweeper {
     pub fn run(
         &mut self,
         (content, walls, figures): (&Linked, &[Wall], &[Figure]),
-        (near, buffers): (Neighbourhood, &mut ProbeBuffers),
+        (near, prober): (Neighbourhood, &mut Prober),
         margin: f64,
         touches: &mut Vec<Touched>,
     ) {
         // The exact test is generous by up to a step, and no verdict may depend on whether a probe met the body.
         self.probes.iter_mut().for_each(|probe| probe.radius += (margin * 1.01 + 2.0 * STEP_CM) as f32);
-        let probed = near.probe(&self.probes, buffers, |n, target| {
-            touches.extend(self.strokes[n].touch(&figures[target], content.characters[figures[target].kind].radius));
-        });
-        probed.expect("each figure was loaded, and each reach checked");
+        let met = prober.meet(near, &self.probes, figures);
+        touches.extend(
+            met.filter_map(|(n, target)| self.strokes[n].touch(target, content.characters[target.kind].radius)),
+        );
         for stroke in self.strokes.iter().filter(|_| !walls.is_empty()) {
             let (middle, radius) = stroke.fan.bounds();
             let near = walls.iter().filter(|wall| wall.may_be_within(radius + 2.0 * STEP_CM, middle));
