@@ -49,16 +49,13 @@ impl Roster {
     }
 
     #[inline]
-    pub fn get(&self, id: Id) -> Result<&Character, Error> {
+    pub fn get(&self, id: Id) -> Result<hecs::Ref<'_, Character>, Error> {
         self.entity(id).map(|entity| self.state_of(entity))
     }
 
     #[inline]
-    #[allow(unsafe_code, reason = "a checked borrow makes a tick of the brawl a tenth slower")]
-    fn state_of(&self, entity: Entity) -> &Character {
-        // SAFETY: the entity is of this ECS. No other crate can name `Character`, and this one borrows it mutably only
-        // through `&mut self`, so no such borrow lives as long as this one does.
-        unsafe { self.ecs.get_unchecked::<&Character>(entity) }.expect(HAS_STATE)
+    pub fn state_of(&self, entity: Entity) -> hecs::Ref<'_, Character> {
+        self.ecs.get::<&Character>(entity).expect(HAS_STATE)
     }
 
     /// Has the CPU fetch a few characters at once, who would each make it wait in turn.
@@ -66,13 +63,13 @@ impl Roster {
         if self.len() > FITS_IN_CACHE {
             let entities =
                 SmallVec::<[_; 2 * WARM_BATCH]>::from_iter(ids.into_iter().filter_map(|id| self.entity(id).ok()));
-            let characters = SmallVec::<[_; 2 * WARM_BATCH]>::from_iter(entities.iter().map(|&it| self.state_of(it)));
-            characters.into_iter().for_each(prefetch);
+            let states = self.ecs.view::<&Character>();
+            entities.iter().filter_map(|&entity| states.get(entity)).for_each(prefetch);
         }
     }
 
     pub fn view<'a>(&'a self, content: &'a Linked, frame: &'a Frame, id: Id) -> Result<CharacterRef<'a>, Error> {
-        Ok(CharacterRef { roster: self, content, frame, state: self.get(id)? })
+        Ok(CharacterRef { roster: self, content, frame, entity: self.entity(id)? })
     }
 
     /// Everyone, in runs of at most `most`, in the order that they are stored.

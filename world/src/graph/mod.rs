@@ -208,8 +208,8 @@ impl World {
         self.start_clip(id, clip.key(), Owner::Move(key), None, def.rate);
         self.events.push(Event::MoveStarted { who: id, name: content.moves.name(key).clone() });
         self.pay(id, &def.cost);
-        let track = self.roster.get(id).ok().and_then(|it| it.track.as_ref()).filter(|_| def.aims);
-        self.scratch.aiming.extend(track.map(|track| (id, track.number)));
+        let number = self.roster.get(id).ok().and_then(|it| Some(it.track.as_ref()?.number));
+        self.scratch.aiming.extend(number.filter(|_| def.aims).map(|number| (id, number)));
     }
 
     /// Ends the running move, if any, because a transition leads out of it.

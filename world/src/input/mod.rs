@@ -103,7 +103,7 @@ impl Character {
 impl<'a> CharacterRef<'a> {
     /// Its live mappings: those that were added, the latest first, then its starting abilities', then its own.
     pub fn mappings(&self) -> Vec<Mapping<'a>> {
-        self.state.mappings(self.content)
+        self.state().mappings(self.content)
     }
 
     /// The input actions that give an input tag, in that order. A prompt shows the first.
@@ -113,7 +113,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Whether its presses are being dropped.
     pub fn is_input_suspended(&self) -> bool {
-        self.state.controls.as_ref().is_some_and(|controls| controls.will_be_suspended)
+        self.state().controls.as_ref().is_some_and(|controls| controls.will_be_suspended)
     }
 }
 
