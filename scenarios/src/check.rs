@@ -97,8 +97,12 @@ impl Scenario {
 
     pub(crate) fn place(&self, problems: Problems) -> Findings {
         let mut locators: Vec<_> = self.sources().map(|source| source.locator()).collect();
-        let place = |Problem { mut path, code, message, is_warning }| {
+        let place = |Problem { mut path, code, mut message, is_warning }| {
             let file = self.file_of(&mut path, &mut locators);
+            let others = self.sources().zip(&mut locators).skip(file + 1).filter(|_| code == "repeated_name");
+            for other in others.filter_map(|(other, locator)| locator.has(&path.0).then_some(other)) {
+                message += &format!(" ({} has it too)", other.name());
+            }
             (file, Finding { error: locators[file].error(&path, message), code, is_warning })
         };
         let mut placed: Vec<_> = problems.0.into_iter().map(place).collect();

@@ -73,6 +73,10 @@ pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut P
         for (n, spot) in def.spots.iter().enumerate() {
             place_spot(world, spot, n, has_everyone.then_some(&names), problems);
         }
+    } else {
+        for (n, actor) in def.characters.iter().enumerate() {
+            problems.note(keys!["characters", n, "kind"], def.content.characters.named(&actor.kind));
+        }
     }
     // Names stand for ids only if all that came before them is in place.
     let mut world = world.filter(|_| problems.0.len() == before)?;

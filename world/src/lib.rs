@@ -37,6 +37,11 @@ mod vitals;
 mod walls;
 mod world;
 
+/// Runs the manual's example as a doctest.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/world.md")]
+struct Manual;
+
 pub use fracas_kernel as kernel;
 pub use hecs;
 

@@ -2,8 +2,8 @@
 
 use fracas_kernel::Refusal::{AlreadyPairing, MissingRoles, OwnerTags, SlotBlocked, TargetTags, TooFar, WrongFacing};
 use fracas_kernel::{
-    ActionDef, AnchorMode, Area, Backend, Cast, Frame, Gathered, Hooks, PickerDef, ProximityScanDef, Request, RowDef,
-    ScoredDef, TagScoreDef, Teams,
+    ActionDef, Aim, AnchorMode, Area, Backend, Cast, Frame, Gathered, Hooks, PickerDef, Probe, ProbeBuffers,
+    ProximityScanDef, Rayon, Request, RowDef, ScoredDef, TagScoreDef, Teams,
 };
 use fracas_reference::generate::{scene, seeded};
 use fracas_scenarios::crowd::{Askers, Battle, Content, Crowd};
@@ -132,5 +132,85 @@ fn gathering_finds_what_measuring_everyone_does() {
         kernel.set_pose(0, crowd.positions[0], crowd.facings[0]).unwrap();
         kernel.gather(&areas[..count], &mut gathered).unwrap();
         assert_eq!(gathered.iter().collect::<Vec<_>>(), expected[..count], "{count} on {backend}");
+    }
+}
+
+fn loaded(crowd: &Crowd) -> fracas_kernel::Kernel {
+    let mut battle = Battle::new(&Content::melee()).unwrap();
+    battle.load(crowd).unwrap();
+    battle.kernel
+}
+
+#[test]
+fn a_batch_of_best_targets_is_the_first_of_each_askers_list() {
+    let crowd = Crowd::melee(1100, 130.0, Askers::Everyone, 6);
+    let mut kernel = loaded(&crowd);
+    kernel.set_executor(Rayon::with_threads(2.try_into().unwrap()).unwrap());
+    (0..1100).step_by(7).for_each(|id| kernel.set_target(id, Some((id + 3) % 1100)).unwrap());
+    (0..1100).step_by(11).for_each(|id| kernel.set_targetable(id, false).unwrap());
+    let toward = |n: u32| n.is_multiple_of(3).then_some([f64::from(n % 5) - 2.0, 0.5, 0.0]);
+    let aims = Vec::from_iter((0..1100).map(|asker| Aim { asker, toward: toward(asker) }));
+    let scan = ProximityScanDef { min_targets: 2, ..Default::default() };
+    for def in [PickerDef::Scored(ScoredDef::default()), PickerDef::ProximityScan(scan), PickerDef::CurrentTarget] {
+        let (picker, mut ids, mut best) = (kernel.add_picker(&def).unwrap(), Vec::new(), Vec::new());
+        let expected = Vec::from_iter(aims.iter().map(|aim| {
+            kernel.targets_toward(aim.asker, aim.toward, picker, Teams::Enemies, Hooks::NONE, &mut ids).unwrap();
+            ids.first().copied()
+        }));
+        assert!(expected.iter().flatten().count() > 50);
+        for (backend, count) in Backend::available().flat_map(|backend| [(backend, 1100), (backend, 3)]) {
+            kernel.set_backend(backend).unwrap();
+            kernel.best_targets(&aims[..count], picker, Teams::Enemies, Hooks::NONE, &mut best).unwrap();
+            assert_eq!(best, expected[..count], "{count} on {backend}: {def:?}");
+        }
+    }
+}
+
+#[test]
+fn a_probe_meets_everyone_in_its_circle_once_and_nobody_far_outside() {
+    let crowd = Crowd::melee(900, 120.0, Askers::Everyone, 7);
+    let mut kernel = loaded(&crowd);
+    let probes = Vec::from_iter((0..200).map(|n| Probe {
+        body: n * 4,
+        offset: [[0.0, 0.0], [90.0, -40.0], [-700.0, 5.0]][n % 3],
+        radius: [0.0, 70.0, 150.0, 900.0, 1e9][n % 5],
+        skips_allies: n % 2 == 0,
+    }));
+    let team = |kernel: &fracas_kernel::Kernel, n: usize| kernel.body(n as u32).unwrap().team();
+    for (backend, count) in Backend::available().flat_map(|backend| [(backend, 200), (backend, 3)]) {
+        kernel.set_backend(backend).unwrap();
+        kernel.set_pose(0, crowd.positions[0], crowd.facings[0]).unwrap();
+        let mut times_met = vec![[0; 900]; count];
+        let meet = |probe: usize, body: usize| times_met[probe][body] += 1;
+        kernel.neighbourhood(count, 150.0).probe(&probes[..count], &mut ProbeBuffers::default(), meet).unwrap();
+        for (probe, times_met) in probes.iter().zip(times_met) {
+            let ([x, y, z], [forward, right]) = (crowd.positions[probe.body], probe.offset);
+            for (other, times) in times_met.into_iter().enumerate() {
+                let [middle, feet] = [[x + forward, y + right, z], crowd.positions[other]].map(|it| it.map(f64::from));
+                let outside = distance(middle, feet) - f64::from(probe.radius);
+                let is_wanted =
+                    other != probe.body && !(probe.skips_allies && team(&kernel, other) == team(&kernel, probe.body));
+                let allowed = i32::from(is_wanted && outside <= 0.0)..=i32::from(is_wanted && outside <= 10.0);
+                assert!(allowed.contains(&times), "{probe:?} met {other} {times} times on {backend}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_bad_probe_or_aim_is_an_error_in_its_place() {
+    let (mut kernel, _) = duel_among(&[[0.0; 3]]);
+    let picker = kernel.add_picker(&PickerDef::CurrentTarget).unwrap();
+    let aims = [Aim { asker: 1, toward: None }, Aim { asker: 9, toward: None }];
+    let error = kernel.best_targets(&aims, picker, Teams::Any, Hooks::NONE, &mut Vec::new()).unwrap_err();
+    assert_eq!(error.path().to_string(), "aims[1].asker");
+    let sound = Probe::default();
+    for (probe, key) in [
+        (Probe { body: 1, ..sound }, "body"),
+        (Probe { radius: -1.0, ..sound }, "radius"),
+        (Probe { offset: [f32::NAN, 0.0], ..sound }, "offset"),
+    ] {
+        let probed = kernel.neighbourhood(2, f32::NAN).probe(&[sound, probe], &mut ProbeBuffers::default(), |_, _| {});
+        assert_eq!(probed.unwrap_err().path().to_string(), format!("probes[1].{key}"));
     }
 }

@@ -118,7 +118,9 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
             if row.action.is_some() && row.input.is_none() {
                 report.error_at("input", "missing", "an action needs an input tag to map to; give one");
             }
-            if row.input.is_none() && content.abilities[row.ability.key()].lasts == Lasts::WhileHeld {
+            if row.input.is_none()
+                && row.ability.known().is_some_and(|it| content.abilities[it].lasts == Lasts::WhileHeld)
+            {
                 report.warn_at(
                     "input",
                     "never_released",

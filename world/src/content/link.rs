@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use fracas_kernel::{Kernel, Path, PickerDef, Step, Tag, Teams};
 
 use super::{Name, Named, Ref, Table};
@@ -94,6 +94,14 @@ impl Report {
         for pair in table.0.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             self.error_at(&pair[0].0, "repeated_name", "this name is used twice; rename or remove one");
         }
+    }
+
+    /// Drops each problem after the first `count` that is in the place of one of those, as it only follows from it.
+    pub fn drop_echoes(&mut self, count: usize) {
+        let mut later = self.problems.split_off(count);
+        let places: HashSet<_> = self.problems.iter().map(|problem| problem.path.to_string()).collect();
+        later.retain(|problem| !places.contains(&problem.path.to_string()));
+        self.problems.append(&mut later);
     }
 
     pub fn has_errors(&self) -> bool {
@@ -230,6 +238,8 @@ impl Link for Time {
     fn link(&mut self, linker: &mut Linker) {
         if !self.is_usable() {
             linker.report.error("out_of_range", "a time must be from 0 to 86400 seconds");
+            // Later checks add times up.
+            *self = (*self).clamp(Self::ZERO, Self::LONGEST);
         }
     }
 }
@@ -255,6 +265,7 @@ impl Link for Ref<Tag> {
 impl<T: Named> Link for Ref<T> {
     fn link(&mut self, linker: &mut Linker) {
         let known = &linker.names[T::KIND];
+        self.place = super::names::UNKNOWN;
         match known.binary_search(&self.name) {
             Ok(place) => self.place = place as u32,
             Err(_) if self.is_empty() => {

@@ -110,7 +110,7 @@ impl Link for ActionDef {}
 impl Link for RowDef {}
 
 impl Content {
-    /// Every problem, errors and warnings alike. Checks that span definitions wait until all names are known.
+    /// Every problem, errors and warnings alike.
     pub fn check(&self, extensions: &Extensions) -> Vec<Problem> {
         Linked::new(self.clone(), extensions.clone()).1
     }
@@ -136,15 +136,14 @@ impl Linked {
         let mut usual_role = paired::RoleTimeline::default();
         usual_role.link(&mut linker);
         let Linker { mut report, mut kernel, .. } = linker;
-        if report.has_errors() {
-            return (None, report.problems);
-        }
+        let bad_values = report.problems.len();
 
         let pairing = paired::Registered::new(&content, &usual_role, &extensions, &mut kernel, &mut report);
         let linked = Self { tags: TagRegistry::new(&mut kernel), content, extensions, pairing };
         for check in [clips::check, graph::check, abilities::check, input::check, damage::check, paired::check] {
             check(&linked, &mut report);
         }
+        report.drop_echoes(bad_values);
         ((!report.has_errors()).then_some((linked, kernel)), report.problems)
     }
 }

@@ -103,12 +103,20 @@ pub struct Ref<T> {
     kind: PhantomData<fn(&T)>,
 }
 
+/// The place of a name that its table lacks.
+pub(super) const UNKNOWN: u32 = u32::MAX;
+
 /// A dotted tag such as `State.Staggered`. Naming one in a definition registers it.
 pub type TagName = Ref<Tag>;
 
 impl<T> Ref<T> {
     pub(crate) fn key(&self) -> Key<T> {
         Key::new(self.place as usize)
+    }
+
+    /// For checks, which also run on content that has unknown names.
+    pub(crate) fn known(&self) -> Option<Key<T>> {
+        (self.place != UNKNOWN).then(|| self.key())
     }
 }
 

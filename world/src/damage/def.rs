@@ -279,10 +279,12 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
         }
         report.each("effects", &def.effects, check_row);
     });
-    let slows = |config: &Ref<DamageDef>| content.damage[config.key()].effects.iter().any(EffectRow::is_slow);
+    let slows = |config: &Ref<DamageDef>| {
+        config.known().is_some_and(|key| content.damage[key].effects.iter().any(EffectRow::is_slow))
+    };
     let slowed = content.characters.iter().filter(|(_, def)| def.weapon.damage.as_ref().is_some_and(slows));
     let slowed_by_weapon: Vec<_> =
-        slowed.filter_map(|(_, def)| def.graph.as_ref()).flat_map(|graph| clips_of(content, graph.key())).collect();
+        slowed.filter_map(|(_, def)| def.graph.as_ref()?.known()).flat_map(|graph| clips_of(content, graph)).collect();
     report.each_named("clips", &content.clips, |report, name, clip| {
         let by_weapon = || slowed_by_weapon.iter().any(|&key| content.clips.name(key) == name);
         report.each("windows", &clip.windows, |report, window| {
@@ -320,13 +322,14 @@ fn clips_of(content: &Linked, graph: Key<GraphDef>) -> Vec<Key<ClipDef>> {
         }
         reached
     }
-    let graphs = reach([graph].into_iter(), |key| content.graphs[key].sub_graphs.iter().map(|sub| sub.graph.key()));
-    let first = graphs.iter().flat_map(|&key| &content.graphs[key].transitions).map(|it| it.to.key());
+    let graphs =
+        reach([graph].into_iter(), |key| content.graphs[key].sub_graphs.iter().filter_map(|sub| sub.graph.known()));
+    let first = graphs.iter().flat_map(|&key| &content.graphs[key].transitions).filter_map(|it| it.to.known());
     let moves = reach(first, |key| {
         let def = &content.moves[key];
-        def.transitions.iter().map(|it| &it.to).chain(&def.on_failure).map(Ref::key)
+        def.transitions.iter().map(|it| &it.to).chain(&def.on_failure).filter_map(Ref::known)
     });
-    moves.into_iter().filter_map(|key| content.moves[key].clip.as_ref().map(Ref::key)).collect()
+    moves.into_iter().filter_map(|key| content.moves[key].clip.as_ref()?.known()).collect()
 }
 
 fn check_row(report: &mut Report, row: &EffectRow) {

@@ -104,7 +104,7 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
             Some(_) if def.paired.is_none() => {
                 report.error_at("on_failure", "cannot_fail", "only a search can fail; remove this")
             }
-            Some(other) if content.moves[other.key()].clip.is_none() => {
+            Some(other) if other.known().is_some_and(|other| content.moves[other].clip.is_none()) => {
                 report.error_at(
                     "on_failure",
                     "failure_searches",
@@ -118,7 +118,7 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
         let top = content.graphs.key(name).expect("it is in the table");
         let (mut reached, mut open) = (vec![top], vec![top]);
         while let Some(graph) = open.pop() {
-            for inner in content.graphs[graph].sub_graphs.iter().map(|sub| sub.graph.key()) {
+            for inner in content.graphs[graph].sub_graphs.iter().filter_map(|sub| sub.graph.known()) {
                 if reached.contains(&inner) {
                     let inner = content.graphs.name(inner);
                     return report.error_at(

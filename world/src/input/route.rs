@@ -40,6 +40,7 @@ impl World {
             return;
         }
         let Some(press) = self.state.asks.let_by(id, press) else { return };
+        let before_effects = self.events.len();
         let outcome =
             self.offer_to_node(id, &press).or_else(|| self.ability_outcome(id, &press)).unwrap_or_else(|| match press
                 .moment
@@ -48,14 +49,10 @@ impl World {
                 Moment::Released | Moment::ReleasedEarly => Outcome::Dropped(Dropped::Unclaimed),
             });
         let Press { tag, moment, action, chord, .. } = press;
-        self.events.push(Event::InputProcessed {
-            who: id,
-            action,
-            chord,
-            input: self.content.tags.name(tag),
-            moment,
-            outcome,
-        });
+        self.events.insert(
+            before_effects,
+            Event::InputProcessed { who: id, action, chord, input: self.content.tags.name(tag), moment, outcome },
+        );
         self.answer_raised();
     }
 

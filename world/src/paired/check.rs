@@ -29,7 +29,8 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
                 report.at("does", |report| _ = check_role(report, action, &damage.from));
             }
             let ends = (0..timeline.roles.len()).map(|role| timeline.release_time(role, |_| true));
-            if event.at > ends.max().unwrap_or_default() {
+            let is_timed = timeline.roles.iter().all(|part| part.clip.is_some() == part.def.clip.is_some());
+            if is_timed && event.at > ends.max().unwrap_or_default() {
                 report.warn_at(
                     "at",
                     "past_the_end",

@@ -4,7 +4,7 @@ use fracas_kernel::{Error, Kernel, PickerDef, PickerId, SetId};
 
 use super::{RoleTimeline, SearchDef, TimelineDef, Travel};
 use crate::clips::ClipDef;
-use crate::content::{Content, Key, Report};
+use crate::content::{Content, Key, Ref, Report};
 use crate::extend::Extensions;
 use crate::graph::{Condition, Transition};
 use crate::time::Time;
@@ -39,15 +39,15 @@ pub(crate) struct Part {
 
 impl Part {
     fn new(content: &Content, def: RoleTimeline) -> Self {
-        let clip = def.clip.as_ref().map(|name| {
-            let clip = &content.clips[name.key()];
+        let clip = def.clip.as_ref().and_then(Ref::known).map(|key| {
+            let clip = &content.clips[key];
             let section = clip
                 .sections
                 .iter()
                 .find(|mark| Some(&mark.name) == def.section.as_ref())
                 .map_or(Time::ZERO, |mark| mark.at);
             let to = def.play_to.map_or(clip.length, |to| (section + to).min(clip.length));
-            (name.key(), [(section + def.play_from).min(to), to])
+            (key, [(section + def.play_from).min(to), to])
         });
         let glide = if def.travel == Travel::DataDriven { def.approach } else { Time::ZERO };
         let done = def.start + clip.map_or(glide, |(_, [from, to])| def.delay + (to - from));
@@ -111,12 +111,11 @@ impl Registered {
                 action.roles.iter().map(|role| Part::new(content, def.roles.get(&role.name).unwrap_or(usual).clone()));
             this.timelines.push(Timeline { roles: roles.collect(), def });
         });
-        // A set or a search that names a bad action would only repeat its problem.
-        if report.has_errors() {
-            return this;
-        }
         report.each_named("sets", &content.sets, |report, name, rows| {
-            report.note(kernel.add_set(name, rows.iter().cloned()));
+            // A set that names a bad action would only repeat its problem, as would a search that names a bad set.
+            if rows.iter().all(|row| kernel.action(&row.action).is_ok() || content.actions.get(&row.action).is_none()) {
+                report.note(kernel.add_set(name, rows.iter().cloned()));
+            }
             for (n, row) in rows.iter().enumerate() {
                 report.at(n, |report| {
                     check_scorer(report, row.picker.as_ref());
@@ -133,11 +132,12 @@ impl Registered {
                 });
             }
         });
-        if report.has_errors() {
-            return this;
-        }
         report.each_named("searches", &content.searches, |report, _, search| {
             check_scorer(report, search.picker.as_ref());
+            let lacks_action = search.action.as_ref().is_some_and(|action| kernel.action(action).is_err());
+            if lacks_action || search.sets.iter().any(|set| kernel.set(set).is_err()) {
+                return;
+            }
             match report.note(this.pickers.resolve(kernel, search)) {
                 Some(Some(set)) => this.searches.push(set),
                 Some(None) => report.error(

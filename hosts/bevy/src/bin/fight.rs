@@ -56,7 +56,10 @@ fn set_up(mut commands: Commands) -> Result {
 fn press(mut combat: ResMut<Combat>, fighters: Query<(&Fighter, &Presses)>) -> Result {
     let now = combat.0.ticks();
     for (&Fighter(id), Presses(presses)) in &fighters {
-        presses.iter().filter(|(tick, _)| *tick == now).try_for_each(|(_, it)| combat.0.inject(id, it, Moment::Pressed))?;
+        presses
+            .iter()
+            .filter(|(tick, _)| *tick == now)
+            .try_for_each(|(_, it)| combat.0.inject(id, it, Moment::Pressed))?;
     }
     Ok(())
 }
@@ -72,7 +75,10 @@ fn animate(
         let touched = bodies.iter().find(|(_, body)| is_blade_out && body.translation.distance(tip) < RADIUS);
         if let Some((&Fighter(target), _)) = touched.filter(|_| !chopping.has_touched) {
             chopping.has_touched = true;
-            combat.0.report_contact(id, Touch { target: Some(target), point: Some(tip.as_dvec3().into()), ..Touch::default() })?;
+            combat.0.report_contact(
+                id,
+                Touch { target: Some(target), point: Some(tip.as_dvec3().into()), ..Touch::default() },
+            )?;
         }
         chopping.seconds += ANIMATION_RATE / f64::from(TICK_RATE);
         combat.0.set_clip_time(id, seconds(chopping.seconds))?;
@@ -84,7 +90,9 @@ fn step(mut commands: Commands, mut combat: ResMut<Combat>, fighters: Query<(Ent
     combat.0.step()?;
     let name_of = |id| if id == Id(1) { "hero" } else { "enemy" }.to_owned();
     for event in combat.0.events() {
-        let Some((entity, &Fighter(who), transform)) = fighters.iter().find(|it| Some(it.1.0) == event.who()) else { continue };
+        let Some((entity, &Fighter(who), transform)) = fighters.iter().find(|it| Some(it.1.0) == event.who()) else {
+            continue;
+        };
         match event {
             Event::MoveStarted { name, .. } if name == "Chop" => {
                 commands.entity(entity).insert(Chopping { seconds: 1.0 / f64::from(TICK_RATE), has_touched: false });

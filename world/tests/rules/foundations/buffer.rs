@@ -74,19 +74,19 @@ fn a_waiting_follow_up_meets_its_conditions_when_the_window_opens() {
 fn the_newest_press_wins_the_buffer_and_an_unclaimed_one_leaves_it_alone() {
     assert_eq!(
         after("", "1 !LightAttack 1 !HeavyAttack 1 !Other")[1..],
-        ["2 lost LightAttack: Replaced", "2 HeavyAttack: buffered", "3 Other: Unclaimed", "50 HeavyAttack: move Smash"]
+        ["2 HeavyAttack: buffered", "2 lost LightAttack: Replaced", "3 Other: Unclaimed", "50 HeavyAttack: move Smash"]
     );
 }
 
 #[test]
 fn a_follow_up_replaces_a_press_that_waits_for_the_root() {
-    assert_eq!(after("", "1 !LightAttack 1 !Fire")[1..], ["2 lost LightAttack: Replaced", "2 Fire: move Spin"]);
+    assert_eq!(after("", "1 !LightAttack 1 !Fire")[1..], ["2 Fire: move Spin", "2 lost LightAttack: Replaced"]);
 }
 
 #[test]
 fn cutting_the_move_clears_the_buffer() {
-    assert_eq!(after("", "1 !LightAttack 1 !Dodge")[1..], ["2 lost LightAttack: MoveCut", "2 Dodge: cancelled"]);
-    assert_eq!(after(WINDOW, "1 !Fire 1 !Guard")[1..], ["2 lost Fire: MoveCut", "2 Guard: ability Flinch"]);
+    assert_eq!(after("", "1 !LightAttack 1 !Dodge")[1..], ["2 Dodge: cancelled", "2 lost LightAttack: MoveCut"]);
+    assert_eq!(after(WINDOW, "1 !Fire 1 !Guard")[1..], ["2 Guard: ability Flinch", "2 lost Fire: MoveCut"]);
 }
 
 #[test]

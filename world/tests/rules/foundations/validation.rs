@@ -28,6 +28,39 @@ fn every_unknown_or_missing_name_is_reported_at_once_with_a_suggestion() {
 }
 
 #[test]
+fn an_unknown_name_hides_no_other_problem_and_causes_none() {
+    let ron = r#"(
+        characters: {"A": (graph: "Gone", weapon: (damage: "Gone"))},
+        clips: {"Short": (length: 1, notifies: [(name: "Late", at: 2)]), "Negative": (length: -1)},
+        moves: {"Grab": (paired: "Gone", on_failure: "Gone")},
+        graphs: {"Top": (sub_graphs: [(graph: "Gone")])},
+        ability_sets: {"Set": (abilities: [(ability: "Gone")])},
+        actions: {"Bad": (roles: []), "Good": (roles: [(name: "A"), (name: "B")])},
+        sets: {"OfBad": [(action: "Bad", owner_role: "A")], "OfGood": [(action: "Good", owner_role: "C")]},
+        timelines: {"Good": (roles: {"A": (clip: "Gone", syncs: true)}, events: [(at: 9, role: "A", does: release)])},
+        searches: {"Lost": (sets: ["Gone"]), "OfBad": (sets: ["OfBad"]), "Empty": ()},
+    )"#;
+    assert_eq!(
+        problems(ron),
+        [
+            "characters.A.graph unknown_name",
+            "characters.A.weapon.damage unknown_name",
+            "clips.Negative.length out_of_range",
+            "moves.Grab.paired unknown_name",
+            "moves.Grab.on_failure unknown_name",
+            "graphs.Top.sub_graphs[0].graph unknown_name",
+            "ability_sets.Set.abilities[0].ability unknown_name",
+            "timelines.Good.roles.A.clip unknown_name",
+            "searches.Lost.sets[0] unknown_name",
+            "actions.Bad.roles bad_definition",
+            "sets.OfGood[0].owner_role bad_definition",
+            "searches.Empty sets_or_action",
+            "clips.Short.notifies[0].at past_the_end"
+        ]
+    );
+}
+
+#[test]
 fn a_name_that_is_used_twice_is_an_error_within_a_file_across_files_and_in_code() {
     struct Code;
     impl Ability for Code {}
@@ -55,8 +88,8 @@ fn numbers_and_times_must_be_in_range() {
         (r#"effects: {"A": (duration: -0.1)}"#, "effects.A.duration"),
         (r#"abilities: {"A": (cooldown: 86401)}"#, "abilities.A.cooldown"),
         (r#"abilities: {"A": (lasts: seconds(NaN))}"#, "abilities.A.lasts.seconds"),
-        (r#"triggers: {"A": hold(inf)}"#, "triggers.A.hold"),
-        (r#"moves: {"A": (rate: 0)}"#, "moves.A.rate"),
+        (r#"inputs: {"Pad": (keys: [(key: "K", action: "A")])}, triggers: {"A": hold(inf)}"#, "triggers.A.hold"),
+        (r#"clips: {"C": (length: 1)}, moves: {"A": (clip: "C", rate: 0)}"#, "moves.A.rate"),
     ] {
         assert_eq!(problems(&format!("({ron})")), [format!("{path} out_of_range")]);
     }

@@ -162,7 +162,7 @@ fn input_fed_to_the_graph_meets_no_chord_ability_or_suspension_but_is_blocked_by
 }
 
 #[test]
-fn a_routed_input_reports_its_action_tag_moment_and_outcome() {
+fn a_routed_input_reports_its_action_tag_moment_and_outcome_before_what_it_causes() {
     let mut rig = rig(r#"input: "Pad", graph: "Plain""#, "");
     let expected = Event::InputProcessed {
         who: rig.id,
@@ -172,7 +172,8 @@ fn a_routed_input_reports_its_action_tag_moment_and_outcome() {
         moment: Moment::Pressed,
         outcome: Outcome::Move { name: "Slash".into() },
     };
-    assert_eq!(rig.events("+L 1").last(), Some(&(0, expected)));
+    let caused = Event::MoveStarted { who: rig.id, name: "Slash".into() };
+    assert!(rig.events("+L 1").ends_with(&[(0, expected), (0, caused)]));
 }
 
 #[test]

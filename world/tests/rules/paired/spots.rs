@@ -25,6 +25,16 @@ fn the_instigator_and_a_placed_dummy_glide_to_the_spot() {
 }
 
 #[test]
+fn a_spot_with_no_anchor_plays_where_the_actions_own_mode_puts_it() {
+    let mut world = duel("");
+    let spot = world.add_spot(SpotDef { action: "Act", instigator: "Attacker", anchor: None, script: None }).unwrap();
+    world.assign(spot, "Victim", Some(B)).unwrap();
+    world.interact(spot, A).unwrap().unwrap();
+    run(&mut world, 40);
+    assert_eq!([A, B].map(|id| feet(&world, id)), [[0.0, 0.0], [110.0, 0.0]]);
+}
+
+#[test]
 fn a_spot_says_why_it_offers_no_prompt() {
     let action = r#"roles: [(name: "Attacker", blocked_tags: ["Small"]), (name: "Victim", offset: (110, 0))]"#;
     let mut world = with(with(stage(action, "", ""), PAIR), &[("Imp", -80, 0, 0), ("Man", 20, 311, 0)]);

@@ -1,36 +1,15 @@
-//! The commands, run as a user runs them.
+//! `fracas find` and `fracas pair`.
 
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::{Output, Stdio};
 
 use fracas_kernel::Backend;
 use serde_json::{Value, json};
 
-fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
-}
-
-fn command(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_fracas"));
-    command.current_dir(root()).args(arguments);
-    command
-}
-
-fn printed(arguments: &[&str]) -> String {
-    let Output { status, stdout, stderr } = command(arguments).output().unwrap();
-    assert!(status.success() && stderr.is_empty(), "{}", String::from_utf8_lossy(&stderr));
-    String::from_utf8(stdout).unwrap()
-}
+use crate::support::*;
 
 fn answers(arguments: &[&str]) -> Vec<Value> {
     serde_json::from_str(&printed(&[arguments, &["--json"]].concat())).unwrap()
-}
-
-fn complaint(arguments: &[&str]) -> String {
-    let Output { status, stdout, stderr } = command(arguments).output().unwrap();
-    assert_eq!((status.code(), stdout.len()), (Some(1), 0));
-    String::from_utf8(stderr).unwrap()
 }
 
 #[test]
@@ -55,21 +34,6 @@ fn every_back_end_gives_every_recorded_answer() {
         files += 1;
     }
     assert_eq!(files, 13);
-}
-
-/// Each `console` block holds one command and all that it prints.
-#[test]
-fn the_manuals_transcripts_are_what_the_commands_print() {
-    let mut transcripts = 0;
-    for page in ["README.md", "docs/commands.md"] {
-        let text = fs::read_to_string(root().join(page)).unwrap().replace('\r', "");
-        for block in text.split("```console\n$ fracas ").skip(1) {
-            let (line, expected) = block.split_once("```").unwrap().0.split_once('\n').unwrap();
-            assert_eq!(printed(&line.split(' ').collect::<Vec<_>>()).trim_end(), expected.trim_end(), "{page}: {line}");
-            transcripts += 1;
-        }
-    }
-    assert!(transcripts >= 3);
 }
 
 #[test]

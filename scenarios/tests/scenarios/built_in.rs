@@ -1,0 +1,83 @@
+//! The built-in scenarios pass, and give the same bits everywhere.
+
+use fracas_format::{Source, Syntax};
+use fracas_kernel::{Rayon, Serial};
+use fracas_scenarios::{BUILT_IN, BuiltIn, Scenario};
+use fracas_world::{EventKind, seconds};
+
+use crate::support::*;
+
+/// A change here is a change of results, which the changelog must mark.
+#[test]
+fn each_meets_its_expectations_and_ends_on_its_recorded_hash() {
+    let ends = BUILT_IN.iter().map(|BuiltIn { name, .. }| {
+        let run = finish(start(Scenario::open(name).unwrap()));
+        assert_eq!((run.failures(), run.count(EventKind::Warning)), (Vec::new(), 0), "{name}");
+        format!("{name} {:016x}", run.world.hash())
+    });
+    assert_eq!(
+        Vec::from_iter(ends),
+        [
+            "execution 301ec57be8c536df",
+            "counter e6a1a3bef1d27f8e",
+            "hallway 035612542d288db3",
+            "chords 99474a66c91e8806",
+            "guard 0aff5a1d25e37d62",
+            "brawl 80d0bf420ff60105"
+        ]
+    );
+}
+
+#[test]
+fn none_has_so_much_as_a_warning() {
+    for BuiltIn { name, .. } in BuiltIn::all() {
+        assert_eq!(findings(&Scenario::open(name).unwrap()), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn one_written_as_json_reads_back_the_same() {
+    for BuiltIn { name, .. } in BUILT_IN {
+        let mut def = Scenario::open(name).unwrap().def;
+        def.include.clear();
+        let source = Source::from_bytes("a.json", Syntax::Json.write(&def).as_bytes()).unwrap();
+        assert!(Scenario::read(source).unwrap().def == def, "{name}");
+    }
+}
+
+fn mixed_brawl(size: u32, seed: u64) -> Scenario {
+    let mut scenario = Scenario::open("brawl").unwrap();
+    let armies = scenario.def.armies.as_mut().unwrap();
+    (armies.size, armies.mixed) = (size, true);
+    (scenario.def.seed, scenario.def.seconds) = (Some(seed), Some(seconds(2.0)));
+    scenario.def.expect_events.clear();
+    scenario
+}
+
+/// It is large enough to be shared among threads, and to be fetched ahead.
+#[test]
+fn threads_change_no_event_of_a_large_brawl() {
+    let [mut alone, mut shared] = [(); 2].map(|()| start(mixed_brawl(6000, 0)));
+    alone.world.set_executor(Serial);
+    shared.world.set_executor(Rayon::with_threads(3.try_into().unwrap()).unwrap());
+    while !alone.is_over() {
+        assert!(alone.step().unwrap() == shared.step().unwrap(), "at {}", alone.world.now());
+    }
+    assert_eq!(alone.world.hash(), shared.world.hash());
+    assert!(alone.count(EventKind::Hit) > 5000 && alone.count(EventKind::PlayStarted) > 50);
+}
+
+#[test]
+fn another_seed_gives_another_brawl() {
+    let [first, again, other] = [1, 1, 2].map(|seed| finish(start(mixed_brawl(100, seed))).count(EventKind::Hit));
+    assert!(first == again && first != other);
+}
+
+#[test]
+fn a_brawl_never_thins_out() {
+    let mut scenario = mixed_brawl(200, 0);
+    scenario.def.seconds = Some(seconds(30.0));
+    let run = finish(start(scenario));
+    assert!(run.count(EventKind::Despawned) > 200);
+    assert_eq!(run.world.ids().len(), 200);
+}
