@@ -8,6 +8,7 @@ use crate::clips::{ClipDef, Owner, WindowKind};
 use crate::content::{Key, Linked};
 use crate::index::{Figure, Prober};
 use crate::separation::{Separator, Turns};
+use crate::telegraphs::Sign;
 use crate::time::Time;
 use crate::traces::{Sweep, Sweeper, Touched};
 use crate::walls::Level;
@@ -32,6 +33,8 @@ pub(crate) struct Intents {
 pub(crate) enum Step {
     Expire,
     Notify(Key<ClipDef>, usize, Owner),
+    /// With the number of its track.
+    Announce(u32, Sign),
     OpenActionWindow,
     CheckLock,
 }
@@ -65,6 +68,7 @@ pub(crate) struct Shared<'a> {
     pub now: Time,
     pub tick_length: Time,
     pub separation: Turns,
+    pub has_viewers: bool,
 }
 
 /// The work on one run of characters, and the memory for it.
@@ -126,15 +130,22 @@ impl Character {
             task.separator.add(place);
         }
         if self.track.as_ref().is_some_and(|track| track.time >= track.quiet_until) {
-            self.cross_clip(content, place, task);
+            self.cross_clip(shared, place, task);
         }
     }
 
     /// Notes all that its clip has crossed in this tick.
-    fn cross_clip(&mut self, content: &Linked, place: usize, Task { intents, sweeper, .. }: &mut Task) {
-        let (id, Some(track)) = (self.id, &mut self.track) else { return };
+    fn cross_clip(&mut self, shared: &Shared, place: usize, Task { intents, sweeper, .. }: &mut Task) {
+        let (id, content, Some(track)) = (self.id, shared.content, &mut self.track) else { return };
         let clip = &content.clips[track.clip];
-        track.hold_window_tags(clip, &mut self.tags);
+        track.hold_window_tags(content, &mut self.tags);
+        if shared.has_viewers {
+            let windows =
+                clip.windows.iter().enumerate().filter(|(_, it)| it.telegraph().is_some() && track.opened(it));
+            let flashes = clip.flashes.iter().enumerate().filter(|(_, it)| track.crossed(it.at));
+            let signs = windows.map(|(n, _)| Sign::Window(n)).chain(flashes.map(|(n, _)| Sign::Flash(n)));
+            intents.steps.extend(signs.map(|sign| (id, Step::Announce(track.number, sign))));
+        }
 
         let first = intents.steps.len();
         let crossed = clip.notifies.iter().enumerate().filter(|(_, mark)| track.crossed(mark.at));
@@ -143,6 +154,7 @@ impl Character {
             .sort_by_key(|(_, step)| if let Step::Notify(_, n, _) = step { Some(clip.notifies[*n].at) } else { None });
 
         let (is_held, sweeps_here) = (self.hold.is_some(), !self.host_sweeps && self.control != Control::Remote);
+        let mut sweeping = 0;
         for (n, window) in clip.windows.iter().enumerate() {
             let (bit, is_open) = (1 << n, window.start <= track.time && track.before < window.end);
             match window.kind {
@@ -152,16 +164,7 @@ impl Character {
                 // One that would close during a hit stop stays open at its last pose, until the shown pose catches up.
                 WindowKind::Trace(_) if is_open || track.lingering & bit != 0 => {
                     track.lingering = if is_held { track.lingering | bit } else { track.lingering & !bit };
-                    if (is_open || is_held) && track.spent & bit == 0 && sweeps_here {
-                        let sweep = Sweep {
-                            attacker: id,
-                            kind: self.def,
-                            track: track.number,
-                            clip: track.clip,
-                            window: n as u8,
-                        };
-                        sweeper.add(content, sweep, place, track, [self.motion.before, self.stance]);
-                    }
+                    sweeping |= if (is_open || is_held) && sweeps_here { bit & !track.spent } else { 0 };
                 }
                 _ => {}
             }
@@ -170,6 +173,14 @@ impl Character {
         track.look_ahead(clip);
         if track.time >= track.end {
             intents.ended_clips.push((id, track.number));
+        }
+
+        let Some(track) = self.track.as_ref().filter(|_| sweeping != 0) else { return };
+        for (n, window) in (0..).zip(&clip.windows).filter(|(n, _)| sweeping >> n & 1 == 1) {
+            if let Some(blade) = window.swing().and_then(|swing| self.blade(content, swing)) {
+                let sweep = Sweep { attacker: id, blade, track: track.number, clip: track.clip, window: n };
+                sweeper.add(content, sweep, place, track, [self.motion.before, self.stance]);
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::content::Problem;
-use crate::{Id, PlayId, SpotId};
+use crate::{Id, ItemId, PlayId, SpotId};
 
 /// A mistake in a call, which has changed nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -14,6 +14,8 @@ pub enum Error {
     UnknownCharacter(Id),
     #[error("there is no play {0}: it has ended, or is another world's")]
     UnknownPlay(PlayId),
+    #[error("there is no item {0} on the ground")]
+    UnknownItem(ItemId),
     #[error("there is no spot {0}")]
     UnknownSpot(SpotId),
     #[error("there is no {kind} named {name:?}{}", Suggestion(.near))]

@@ -10,7 +10,7 @@ use crate::damage::Hit;
 use crate::input::Moment;
 use crate::paired::{PlayRefusal, Released, Signal, SpotStage};
 use crate::time::Time;
-use crate::{Id, PlayId, SpotId};
+use crate::{Attachment, Id, ItemId, ItemRefusal, Marker, MarkerId, PlayId, SpotId, Storage};
 
 /// Something that has happened. Their order is the same on every run and machine.
 #[derive(Clone, Debug, PartialEq, Serialize, strum::EnumDiscriminants)]
@@ -93,6 +93,49 @@ pub enum Event {
     /// A spot's play has reached a stage. `who` is the one who interacted.
     Spot { spot: SpotId, who: Id, stage: SpotStage },
 
+    /// A character has come to own an item, new or from the ground.
+    ItemAdded { who: Id, item: ItemId, name: Name, storage: Storage },
+    /// An item has moved within an inventory.
+    ItemMoved { who: Id, item: ItemId, name: Name, storage: Storage },
+    /// An item has been put on the ground, a bag with all that is in it.
+    ItemDropped { who: Id, item: ItemId, name: Name, position: [f64; 3] },
+    /// An item has been destroyed.
+    ItemRemoved { who: Id, item: ItemId, name: Name },
+    /// An item has stayed where it was.
+    ItemRefused { who: Id, item: ItemId, name: Name, why: ItemRefusal },
+    /// A character has chosen an option of an item on the ground.
+    OptionChosen { who: Id, item: ItemId, name: Name, option: Name },
+    /// An item is now held or worn.
+    Equipped { who: Id, item: ItemId, name: Name },
+    /// It no longer is.
+    Unequipped { who: Id, item: ItemId, name: Name },
+    /// Another item drives, or none.
+    DriverChanged { who: Id, item: Option<ItemId>, name: Option<Name>, anim_layer: Option<Name> },
+    /// What is drawn has changed, and no step is left to change it further.
+    EquipmentSettled { who: Id },
+    /// Show an item at a place on a body, in place of wherever it was.
+    ItemAttached(Box<Attachment>),
+    /// Show it no more.
+    ItemDetached { who: Id, item: ItemId, name: Name },
+    /// A reach has begun to play, beside any other clip.
+    ReachStarted { who: Id, clip: Name },
+    /// A reach has finished, or has been cut.
+    ReachEnded { who: Id, clip: Name, is_cut: bool },
+
+    /// A player on this peer is shown a warning.
+    MarkerShown(Box<Marker>),
+    /// Each tick, for each marker. `who` is its viewer.
+    MarkerUpdated {
+        who: Id,
+        marker: MarkerId,
+        presenter: Option<Name>,
+        position: [f64; 3],
+        progress: f64,
+        time_to_impact: Time,
+    },
+    /// A warning has ended.
+    MarkerHidden { who: Id, marker: MarkerId, subject: Id, presenter: Option<Name> },
+
     /// Something in the content does not work as it was meant to. Each is raised once.
     Warning { message: String },
 }
@@ -123,6 +166,8 @@ pub enum Outcome {
     Searching { name: Name },
     /// It started, ended or was forwarded to an ability.
     Ability { name: Name },
+    /// It asked to draw, stow, drop or use an item. A refusal has its own event.
+    Item { name: Name },
     /// It waits for the move's action window or its end, and is processed again then.
     Buffered,
     /// It cut the move, and the root had no use for it.
@@ -148,6 +193,8 @@ pub enum Dropped {
     Unclaimed,
     /// No ability wants it, and a tag has shut the graph.
     GraphBlocked { tag: Name },
+    /// No ability wants it, and a change of equipment has shut the graph.
+    Reaching,
     /// A transition to the move `name` claimed it, and failed the condition at this place in its list.
     ConditionFailed { name: Name, condition: usize },
     /// A transition claimed it, and its move costs more than is in a pool.
@@ -169,7 +216,7 @@ pub enum Dropped {
 pub enum Missed {
     /// The target has `State.Intangible`.
     Intangible,
-    /// The swing was parried.
+    /// The swing was parried, or its weapon has gone.
     Spent,
     /// The window has hit its most targets.
     TooManyTargets,

@@ -6,7 +6,7 @@ use crate::content::{Linker, Name, Table, named};
 use crate::damage::{Dealt, Hit};
 use crate::input::Moment;
 use crate::paired::{Signal, SpotStage};
-use crate::{CharacterRef, Id, PlayId, SpotId, World};
+use crate::{Announcement, CharacterRef, EquipStep, Id, ItemId, PlayId, SpotId, World};
 
 /// Vetoes candidates or casts for the rows that name it. It must be pure.
 pub trait Rule: Send + Sync {
@@ -114,6 +114,48 @@ pub trait Ability: Send + Sync {
     }
 }
 
+/// What an item does as it comes and goes.
+pub trait ItemScript: Send + Sync {
+    /// It has been drawn, and its keys and abilities given.
+    fn equipped(&self, _world: &mut World, _holder: Id, _item: ItemId) {}
+
+    /// It has been put away, dropped or destroyed.
+    fn unequipped(&self, _world: &mut World, _holder: Id, _item: ItemId) {}
+}
+
+/// A game's own say in a character's draws and stows. All but [`committed`](Self::committed) must be pure.
+pub trait Planner: Send + Sync {
+    /// Whether a change may start, once the usual conditions hold.
+    fn allows_change(&self, _who: CharacterRef) -> bool {
+        true
+    }
+
+    /// The steps that draw an item, or none to refuse. It is asked only about an item that fits.
+    fn plan_draw(&self, who: CharacterRef, item: ItemId, place: Option<&str>) -> Option<Vec<EquipStep>> {
+        who.usual_draw_plan(item, place).ok()
+    }
+
+    /// The steps that put an item away, or none to refuse.
+    fn plan_stow(&self, who: CharacterRef, item: ItemId) -> Option<Vec<EquipStep>> {
+        Some(who.usual_stow_plan(item))
+    }
+
+    /// A step with a note has made its change, on the server.
+    fn committed(&self, _world: &mut World, _who: Id, _note: &Name) {}
+}
+
+/// Decides whether a player is shown an announcement. It must be pure.
+pub trait ViewRule: Send + Sync {
+    /// It is asked once the shape, the team and a style have passed.
+    fn shows(&self, announcement: &Announcement, viewer: CharacterRef) -> bool;
+}
+
+/// Chooses the item that a telegraph comes from. It must be pure.
+pub trait OriginProvider: Send + Sync {
+    /// With none, or one that is not drawn, it comes from the body.
+    fn origin(&self, subject: CharacterRef) -> Option<ItemId>;
+}
+
 /// A host's own walls. Positions are in its frame. Any thread may call it.
 pub trait Physics: Send + Sync {
     /// Whether a character with its feet there would overlap something solid.
@@ -165,4 +207,12 @@ extensions! {
     hit_scripts: HitScript = "hit script",
     /// For an ability's `does`.
     abilities: Ability = "ability script",
+    /// For an item's `script`.
+    item_scripts: ItemScript = "item script",
+    /// For an equipment's `planner`.
+    planners: Planner = "planner",
+    /// For a style set's `view_rules`.
+    view_rules: ViewRule = "view rule",
+    /// For a telegraph's `origin`.
+    origin_providers: OriginProvider = "origin provider",
 }

@@ -14,6 +14,7 @@ mod clips;
 mod content;
 mod damage;
 mod effects;
+mod equipment;
 mod error;
 mod event;
 mod extend;
@@ -30,8 +31,10 @@ mod snapshot;
 mod space;
 mod tags;
 mod targeting;
+mod telegraphs;
 mod tick;
 mod time;
+mod tools;
 mod traces;
 mod vitals;
 mod walls;
@@ -47,18 +50,22 @@ pub use hecs;
 
 pub use abilities::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
 pub use character::{CharacterDef, CharacterRef, Control, Id, Playing, Spawn, SpeedModifier};
-pub use clips::{ClipDef, Mark, MotionKey, Swing, Window, WindowKind};
+pub use clips::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
 pub use content::{Content, CoverageRoot, Name, Named, Problem, Ref, Table, TagName};
 pub use damage::{
     Application, ArmorDef, Blow, Contact, CuesDef, DamageDef, Dealt, EffectRow, GuardDef, Hit, HitEffect, HitStopDef,
     ImpactSlowDef, MaterialDef, Quadrant, ReactionDef, Side, SurfaceScale, SurfaceSetDef, WeaponDef,
 };
 pub use effects::EffectDef;
+pub use equipment::{
+    Attachment, BeltSlot, BodyPlace, Change, EquipStep, EquipmentDef, Equippable, HoldPlace, ItemDef, ItemId, ItemRef,
+    ItemRefusal, Offer, OptionDef, ReachOverride, Seat, Storage, StowPlace,
+};
 pub use error::Error;
 pub use event::{Cue, Dropped, Event, EventKind, Missed, Outcome};
 pub use extend::{
-    Ability, Damageable, Extensions, HitScript, Hook, HookCall, HookState, Listener, Physics, Rule, Scorer, SpotScript,
-    TimelineScript,
+    Ability, Damageable, Extensions, HitScript, Hook, HookCall, HookState, ItemScript, Listener, OriginProvider,
+    Physics, Planner, Rule, Scorer, SpotScript, TimelineScript, ViewRule,
 };
 pub use graph::{Condition, GraphDef, MoveDef, SubGraph, Transition};
 pub use input::{ChordDef, InputDef, KeyDef, Mapping, MappingDef, Moment, Trigger};
@@ -72,7 +79,12 @@ pub use snapshot::Snapshot;
 pub use space::Pose;
 pub use tags::TagRegistry;
 pub use targeting::TargetingDef;
+pub use telegraphs::{
+    Announcement, ConeDef, Describes, FacingViewer, Flash, Marker, MarkerHandle, MarkerId, Origin, Shape, SphereDef,
+    Style, StyleSetDef, TelegraphDef, ViewRuleDef, WithinDistance,
+};
 pub use time::{Time, seconds};
+pub use tools::{ActionTag, RoleOffset, TagNaming};
 pub use traces::Touch;
 pub use vitals::{PoolAmount, PoolDef};
 pub use world::{Settings, World};

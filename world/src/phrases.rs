@@ -1,6 +1,6 @@
 //! Events in words, for logs and timelines. Scenario files match these phrases, so a released one must stay as it is.
 
-use crate::{Contact, Dropped, Event, EventKind, Id, Missed, Moment, Name, Outcome, Released, SpotStage};
+use crate::{Contact, Dropped, Event, EventKind, Id, Missed, Moment, Name, Outcome, Released, SpotStage, Storage};
 
 /// Lists anything that displays. A phrase may have a condition, and an iterator of more may follow a semicolon.
 macro_rules! phrases {
@@ -16,7 +16,7 @@ impl Event {
         self.into()
     }
 
-    /// The character that it is about: for a hit or a cue the attacker, and for a play's start its first member.
+    /// The character that it is about: for a hit or a cue the attacker, for a marker its viewer, and for a play's start its first member.
     pub fn who(&self) -> Option<Id> {
         match self {
             Self::Spawned { who, .. }
@@ -46,7 +46,24 @@ impl Event {
             | Self::Signal { who, .. }
             | Self::Spot { who, .. }
             | Self::CameraEntered { who, .. }
+            | Self::ItemAdded { who, .. }
+            | Self::ItemMoved { who, .. }
+            | Self::ItemDropped { who, .. }
+            | Self::ItemRemoved { who, .. }
+            | Self::ItemRefused { who, .. }
+            | Self::OptionChosen { who, .. }
+            | Self::Equipped { who, .. }
+            | Self::Unequipped { who, .. }
+            | Self::DriverChanged { who, .. }
+            | Self::EquipmentSettled { who, .. }
+            | Self::ItemDetached { who, .. }
+            | Self::ReachStarted { who, .. }
+            | Self::ReachEnded { who, .. }
+            | Self::MarkerUpdated { who, .. }
+            | Self::MarkerHidden { who, .. }
             | Self::CameraExited { who, .. } => Some(*who),
+            Self::ItemAttached(it) => Some(it.who),
+            Self::MarkerShown(marker) => Some(marker.viewer),
             Self::Hit(hit) => hit.attacker,
             Self::HitMissed { attacker, .. } => *attacker,
             Self::Cue(cue) => cue.by,
@@ -59,9 +76,10 @@ impl Event {
     pub fn phrases(&self, name_of: impl Fn(Id) -> String) -> Vec<String> {
         let with = |word: &str, id: Option<Id>| id.map(|id| format!("{word} {}", name_of(id)));
         let words = |names: &[Name]| Vec::from_iter(names.iter().map(Name::to_string));
+        let presented = |name: &Option<Name>| name.as_deref().unwrap_or("no presenter").to_owned();
         let round = |amount: &f64| (amount * 100.0).round() / 100.0;
         match self {
-            Self::Despawned { .. } => Vec::new(),
+            Self::Despawned { .. } | Self::EquipmentSettled { .. } => Vec::new(),
             Self::Spawned { name, .. }
             | Self::MoveStarted { name, .. }
             | Self::AbilityStarted { ability: name, .. }
@@ -71,13 +89,21 @@ impl Event {
             | Self::Reaction { name, .. }
             | Self::RoleJoined { role: name, .. }
             | Self::CameraEntered { name, .. }
+            | Self::ItemDropped { name, .. }
+            | Self::ItemRemoved { name, .. }
+            | Self::Equipped { name, .. }
+            | Self::Unequipped { name, .. }
+            | Self::ItemDetached { name, .. }
+            | Self::ReachStarted { clip: name, .. }
             | Self::CameraExited { name, .. } => phrases![name],
             Self::InputProcessed { chord, input, moment, outcome, .. } => {
                 phrases![input, moment.word(), outcome.phrase(); chord.iter().map(|chord| format!("chord {chord}"))]
             }
             Self::InputDropped { input, why, .. } => phrases![input, why.phrase()],
             Self::InputForwarded { ability, moment, .. } => phrases![ability, moment.word()],
-            Self::MoveEnded { name, is_cut, .. } => phrases![name, "cut" => if *is_cut],
+            Self::MoveEnded { name, is_cut, .. } | Self::ReachEnded { clip: name, is_cut, .. } => {
+                phrases![name, "cut" => if *is_cut]
+            }
             Self::Notify { clip, name, .. } => phrases![name, format!("in {clip}")],
             Self::LockChanged { lock, .. } => phrases![with("on", *lock).unwrap_or("cleared".into())],
             Self::AbilityEnded { ability, is_cancelled, .. } => phrases![ability, "cancelled" => if *is_cancelled],
@@ -122,6 +148,28 @@ impl Event {
                     SpotStage::Ended => "ended",
                 }
             ],
+            Self::ItemAdded { name, storage, .. } | Self::ItemMoved { name, storage, .. } => phrases![
+                name,
+                match storage {
+                    Storage::Pack => "in the pack",
+                    Storage::Bag(_) => "in a bag",
+                    Storage::Bank => "in the bank",
+                }
+            ],
+            Self::ItemRefused { name, why, .. } => phrases![name, why],
+            Self::OptionChosen { name, option, .. } => phrases![name, option],
+            Self::DriverChanged { name, .. } => phrases![name.as_deref().unwrap_or("nothing")],
+            Self::ItemAttached(it) => phrases![it.name, it.place, "stowed" => if it.is_stowed],
+            Self::MarkerShown(it) => phrases![
+                presented(&it.presenter), format!("over {}", name_of(it.subject)), "on an item" => if it.item.is_some();
+                words(&it.tags)
+            ],
+            Self::MarkerUpdated { presenter, progress, .. } => {
+                phrases![presented(presenter), format!("at {}", round(progress))]
+            }
+            Self::MarkerHidden { presenter, subject, .. } => {
+                phrases![presented(presenter), format!("over {}", name_of(*subject))]
+            }
             Self::Warning { message } => phrases![message],
         }
     }
@@ -142,7 +190,7 @@ impl Outcome {
         match self {
             Self::Move { name } => format!("starts {name}"),
             Self::Searching { name } => format!("tries {name}"),
-            Self::Ability { name } => format!("goes to {name}"),
+            Self::Ability { name } | Self::Item { name } => format!("goes to {name}"),
             Self::Buffered => "buffered".into(),
             Self::Cancelled => "cancels the move".into(),
             Self::Dropped(why) => why.phrase(),
@@ -159,6 +207,7 @@ impl Dropped {
             Self::Gated { tag } => format!("needs {tag}"),
             Self::Unclaimed => "unclaimed".into(),
             Self::GraphBlocked { tag } => format!("blocked by {tag}"),
+            Self::Reaching => "blocked by a reach".into(),
             Self::ConditionFailed { name, condition } => format!("{name} fails condition {condition}"),
             Self::Unaffordable { name, pool } => format!("{name} costs too much {pool}"),
             Self::AbilityFailed { name, reason } => format!("{name} fails with {reason}"),

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::character::Character;
 use crate::error::Error;
 use crate::net::Message;
+use crate::telegraphs::Sights;
 use crate::world::State;
 use crate::{Event, World};
 
@@ -20,6 +21,7 @@ pub struct Snapshot {
     events: Vec<Event>,
     outbox: Vec<Message>,
     warned: BTreeSet<String>,
+    sights: Sights,
 }
 
 pub(crate) fn hash_of(value: &impl Serialize) -> u64 {
@@ -40,6 +42,7 @@ impl World {
             events: self.events.clone(),
             outbox: self.outbox.clone(),
             warned: self.warned.clone(),
+            sights: self.sights.clone(),
         })
     }
 
@@ -70,10 +73,11 @@ impl World {
         self.events.clone_from(&snapshot.events);
         self.outbox.clone_from(&snapshot.outbox);
         self.warned.clone_from(&snapshot.warned);
+        self.sights.clone_from(&snapshot.sights);
         Ok(())
     }
 
-    /// A hash of the state, the same on every machine. It leaves out what only one peer shows, such as hit stop.
+    /// A hash of the state, the same on every machine. It leaves out what only one peer shows, such as hit stop and markers.
     pub fn hash(&self) -> u64 {
         // A sum, so that the order of the entities does not matter.
         self.roster.ecs.query::<&Character>().iter().map(hash_of).fold(hash_of(&self.state), u64::wrapping_add)

@@ -32,6 +32,8 @@ macro_rules! known {
 known! {
     paired = "State.PairedAction",
     actions_blocked = "State.ActionsBlocked",
+    equipment_blocked = "State.EquipmentBlocked",
+    drop = "Input.Drop",
     intangible = "State.Intangible",
     guarding = "State.Guarding",
     parrying = "State.Parrying",
@@ -101,9 +103,19 @@ impl TagRegistry {
         tags.iter().map(|&tag| self.name(tag)).collect()
     }
 
+    /// Each once.
+    pub(crate) fn sorted_names(&self, tags: &[Tag]) -> Vec<Name> {
+        let mut names = self.names(tags);
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
     /// Whether any of some tags is `wanted`, or below it.
     pub(crate) fn has(&self, tags: &[Tag], wanted: Tag) -> bool {
-        let lineage = |&tag: &Tag| std::iter::successors(Some(tag), |tag| self.entries[tag.to_bits() as usize - 1].1);
+        // A check may be given a malformed tag, which has no entry.
+        let parent = |tag: &Tag| self.entries.get((tag.to_bits() as usize).wrapping_sub(1))?.1;
+        let lineage = |&tag: &Tag| std::iter::successors(Some(tag), parent);
         tags.iter().flat_map(lineage).any(|tag| tag == wanted)
     }
 

@@ -35,6 +35,8 @@ impl World {
             world.land_touches(&mut intents.touches);
             world.end_clips(&mut intents.ended_clips);
             world.settle_plays();
+            world.advance_reaches();
+            world.follow_markers();
             world.state.tick += 1;
             intents.clear();
             world.scratch.intents = intents;
@@ -60,6 +62,7 @@ impl World {
             now: self.state.now,
             tick_length: self.tick_length,
             separation: separation::Turns::new(self.settings.tick_rate, self.state.tick),
+            has_viewers: self.sights.has_viewers(),
         };
         let crew = Crew::for_items(&*self.executor, self.roster.len(), CHARACTERS_PER_THREAD);
         let (figures, tasks) = (&mut self.scratch.figures, &mut self.scratch.tasks);
@@ -104,12 +107,14 @@ impl World {
 
     fn take_steps(&mut self, steps: &mut [(Id, Step)]) {
         steps.sort_by_key(|&(id, _)| id);
+        self.place_onlookers();
         self.for_each_warm(
             &*steps,
             |it| [it.0],
             |world, &(id, step)| match step {
                 Step::Expire => world.expire(id),
                 Step::Notify(clip, notify, owner) => world.raise_notify(id, clip, notify, owner),
+                Step::Announce(track, sign) => world.announce(id, track, sign),
                 Step::OpenActionWindow => world.open_action_window(id),
                 Step::CheckLock => world.check_lock(id),
             },

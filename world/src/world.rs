@@ -9,15 +9,17 @@ use serde::Serialize;
 
 use crate::content::{Content, Linked};
 use crate::damage::USUAL_HIT_STOP_CAP;
+use crate::equipment::Loose;
 use crate::error::{Error, require};
 use crate::extend::{Extensions, Physics};
 use crate::input::{Press, Queued};
 use crate::net::{Message, Peer};
 use crate::paired::{Asks, Pickers, Play, Spot};
 use crate::roster::Roster;
+use crate::telegraphs::{Onlooker, Sights};
 use crate::time::Time;
 use crate::walls::Wall;
-use crate::{Event, Id, PlayId};
+use crate::{Event, Id, ItemId, PlayId};
 
 /// How to make a world.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -59,6 +61,7 @@ pub struct World {
     pub(crate) events: Vec<Event>,
     pub(crate) outbox: Vec<Message>,
     pub(crate) warned: BTreeSet<String>,
+    pub(crate) sights: Sights,
 
     /// In the world's own frame.
     pub(crate) kernel: Kernel,
@@ -89,6 +92,11 @@ pub(crate) struct State {
     pub missed: Vec<Id>,
     pub raised: VecDeque<(Id, Tag)>,
     pub leaving: Vec<Id>,
+    pub items_made: u64,
+    /// The items on the ground.
+    pub loose: BTreeMap<ItemId, Loose>,
+    /// Those whose equipment is changing.
+    pub changing: BTreeSet<Id>,
 }
 
 #[derive(Default)]
@@ -98,6 +106,7 @@ pub(crate) struct Scratch {
     /// Those whose move has just started and is yet to choose its target, each with the number of its track.
     pub aiming: Vec<(Id, u32)>,
     pub answers: Vec<Answer>,
+    pub onlookers: Vec<Onlooker>,
     pub tasks: Vec<crate::advance::Task>,
     pub intents: crate::advance::Intents,
     /// The last tick's.
@@ -132,6 +141,7 @@ impl World {
             events: Vec::new(),
             outbox: Vec::new(),
             warned: BTreeSet::new(),
+            sights: Sights::default(),
             kernel,
             scratch: Scratch::default(),
             is_acting: false,

@@ -18,12 +18,12 @@ fn each_meets_its_expectations_and_ends_on_its_recorded_hash() {
     assert_eq!(
         Vec::from_iter(ends),
         [
-            "execution 301ec57be8c536df",
-            "counter e6a1a3bef1d27f8e",
-            "hallway 035612542d288db3",
-            "chords 99474a66c91e8806",
-            "guard 0aff5a1d25e37d62",
-            "brawl 80d0bf420ff60105"
+            "execution d3c61e473f7a9805",
+            "counter 32469ef283f9dff4",
+            "hallway 0f1b9a7a051920f7",
+            "chords 75be3568a1f53856",
+            "guard 55f0cfd4cd1b7ebf",
+            "brawl d0a8aa1fc787f7ad"
         ]
     );
 }

@@ -101,7 +101,7 @@ def! {
         ability: Ref<AbilityDef>,
         /// With none, only events and code start it.
         input: Option<TagName>,
-        /// An input action to map to that tag, if this is the character's starting set.
+        /// An input action to map to that tag, if this is the character's starting set or a drawn item's.
         action: Option<Name>,
         /// Default 1.
         level: u32 = 1,

@@ -61,19 +61,9 @@ impl World {
 
     /// Takes back one grant of a set. With the last, its abilities are cancelled and its effects end.
     pub fn revoke(&mut self, id: Id, set: &str) -> Result<(), Error> {
-        let (set, character) = (self.content.ability_sets.find(set)?, self.roster.get_mut(id)?);
-        let sets = &mut character.granted_sets;
-        sets.iter().rposition(|&granted| granted == set).map(|place| sets.remove(place));
-        if !sets.contains(&set) {
-            // They go first, so that no script can start one again as it ends.
-            let taken: Vec<_> = character.grants.extract_if(.., |grant| grant.set == set).collect();
-            self.act(|world| {
-                world.end_effects(id, |active| active.granted_by == Some(set));
-                for grant in taken.iter().filter(|grant| grant.running.is_some()) {
-                    world.after_ability(id, grant.ability, true);
-                }
-            });
-        }
+        let set = self.content.ability_sets.find(set)?;
+        self.roster.entity(id)?;
+        self.act(|world| world.revoke_set(id, set));
         Ok(())
     }
 
@@ -145,6 +135,20 @@ impl World {
         let grant = |(row, def): (u32, &AbilityRow)| Grant { set, row, ability: def.ability.key(), running: None };
         character.grants.extend((0..).zip(&def.abilities).map(grant));
         def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), Some(set)));
+    }
+
+    pub(crate) fn revoke_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
+        let Ok(character) = self.roster.get_mut(id) else { return };
+        let sets = &mut character.granted_sets;
+        sets.iter().rposition(|&granted| granted == set).map(|place| sets.remove(place));
+        if !sets.contains(&set) {
+            // They go first, so that no script can start one again as it ends.
+            let taken: Vec<_> = character.grants.extract_if(.., |grant| grant.set == set).collect();
+            self.end_effects(id, |active| active.granted_by == Some(set));
+            for grant in taken.iter().filter(|grant| grant.running.is_some()) {
+                self.after_ability(id, grant.ability, true);
+            }
+        }
     }
 
     fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> smallvec::SmallVec<[Grant; 4]> {

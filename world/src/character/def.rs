@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use glam::DVec2;
+
 use crate::abilities::AbilitySetDef;
-use crate::content::{Ref, TagName, def};
+use crate::content::{Name, Ref, Table, TagName, def};
 use crate::damage::{ArmorDef, GuardDef, MaterialDef, WeaponDef};
+use crate::equipment::EquipmentDef;
 use crate::extend::{Damageable, Listener};
 use crate::graph::GraphDef;
 use crate::input::InputDef;
 use crate::targeting::TargetingDef;
+use crate::telegraphs::StyleSetDef;
 use crate::vitals::PoolDef;
 
 def! {
@@ -28,7 +32,7 @@ def! {
         pools: Vec<PoolDef> = vec![PoolDef { pool: "Vital.Health".into(), ..PoolDef::default() }],
         /// The pool that damage comes out of. Default `Vital.Health`.
         health: TagName = "Vital.Health".into(),
-        /// Its moves.
+        /// Its moves, unless a drawn item gives it others.
         graph: Option<Ref<GraphDef>>,
         /// Its own keys, mappings and chords.
         input: Option<Ref<InputDef>>,
@@ -42,7 +46,7 @@ def! {
         targetable: bool = true,
         /// How it chooses whom to attack and to lock on to.
         targeting: Option<TargetingDef>,
-        /// What its trace windows sweep.
+        /// What its trace windows sweep, unless the item that drives is a weapon.
         weapon: WeaponDef,
         /// What `State.Guarding` and `State.Parrying` do for it.
         guard: GuardDef,
@@ -58,6 +62,24 @@ def! {
         material: Option<Ref<MaterialDef>>,
         /// Whether hit stop may hold its pose. Default `true`.
         allows_hit_stop: bool = true,
+        /// Named points, forward and right of its middle. Unless they are listed, it also has `hand_r`, `hand_l` and `head`.
+        sockets: Table<[f64; 2]>,
+        /// With none, it can own no item.
+        equipment: Option<EquipmentDef>,
+        /// What it is shown of telegraphs, if it is a local player.
+        styles: Option<Ref<StyleSetDef>>,
+    }
+}
+
+impl CharacterDef {
+    pub(crate) fn socket(&self, name: &Name) -> Option<DVec2> {
+        let usual = || match &**name {
+            "hand_r" => Some([0.0, self.radius]),
+            "hand_l" => Some([0.0, -self.radius]),
+            "head" => Some([0.0, 0.0]),
+            _ => None,
+        };
+        self.sockets.get(name).copied().or_else(usual).map(DVec2::from)
     }
 }
 

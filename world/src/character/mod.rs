@@ -17,6 +17,7 @@ use crate::clips::Track;
 use crate::content::Key;
 use crate::damage::Hold;
 use crate::effects::ActiveEffect;
+use crate::equipment::{Gear, Kit};
 use crate::error::{Error, require};
 use crate::graph::Waiting;
 use crate::input::Controls;
@@ -118,6 +119,7 @@ pub(crate) struct Character {
     #[serde(skip)]
     pub hold: Option<Hold>,
     pub waiting: Option<Box<Waiting>>,
+    pub kit: Kit,
     pub clips_played: u32,
     pub priority: i32,
     pub own_tags: Vec<Tag>,
@@ -129,6 +131,7 @@ pub(crate) struct Character {
     pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
     /// Made when it is first needed, as most characters have no keys.
     pub controls: Option<Box<Controls>>,
+    pub gear: Option<Box<Gear>>,
 }
 
 impl Character {
@@ -190,10 +193,16 @@ impl World {
             grants: Vec::new(),
             cooldowns: Vec::new(),
             controls: None,
+            kit: Kit::own(&content, key),
+            gear: None,
         });
         self.tell_kernel(id);
         self.events.push(Event::Spawned { who: id, name: content.characters.name(key).clone() });
-        self.act(|world| def.ability_set.iter().for_each(|set| world.grant_set(id, set.key())));
+        self.act(|world| {
+            def.ability_set.iter().for_each(|set| world.grant_set(id, set.key()));
+            def.equipment.iter().for_each(|body| world.outfit(id, body));
+            world.watch_with(id, def.styles.as_ref().map(|name| name.key()));
+        });
         Ok(id)
     }
 
@@ -211,6 +220,8 @@ impl World {
         }
         self.cut_move(id);
         self.cancel_abilities_where(id, |_| true);
+        self.strip(id);
+        self.forget_sights_of(id);
         self.roster.remove(id);
         self.tell_kernel(id);
         self.events.push(Event::Despawned { who: id });

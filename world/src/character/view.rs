@@ -95,10 +95,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Its tags from every source, sorted.
     pub fn tags(&self) -> Vec<Name> {
-        let mut names = self.content.tags.names(&self.state().tags);
-        names.sort_unstable();
-        names.dedup();
-        names
+        self.content.tags.sorted_names(&self.state().tags)
     }
 
     /// What it has in a pool, if it has that pool.
@@ -134,7 +131,7 @@ impl<'a> CharacterRef<'a> {
         self.state().hold.is_some()
     }
 
-    /// The time until its next trace window opens.
+    /// The time until its next trace window opens, or else until its telegraph counts down.
     pub fn time_to_impact(&self) -> Option<Time> {
         self.state().time_to_impact()
     }

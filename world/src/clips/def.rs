@@ -4,7 +4,8 @@ use glam::DVec2;
 
 use crate::content::{Linked, Name, Ref, Report, TagName, choice, def};
 use crate::damage::DamageDef;
-use crate::time::Time;
+use crate::telegraphs::{Flash, TelegraphDef};
+use crate::time::{Time, seconds};
 
 /// A track keeps one bit for each window.
 pub(crate) const MOST_WINDOWS: usize = 32;
@@ -26,6 +27,24 @@ def! {
         blend_in: Time,
         /// Whether the host stretches its time, so that it cannot be slowed.
         is_stretched: bool,
+        /// Telegraphs of one frame.
+        flashes: Vec<Flash>,
+        /// For a reach: how long the item's look takes to move, from its notify `Commit`. Default 0.15.
+        commit_blend: Time = seconds(0.15),
+        /// Where it was animated to start, in a space that the clips of a paired action share. Only tools read it.
+        start_pose: Option<StartPose>,
+    }
+}
+
+def! {
+    /// Where a clip's character stands on its first frame.
+    StartPose {
+        /// Along the animation's forward axis.
+        forward: f64,
+        /// To the right of that.
+        right: f64,
+        /// Its turn to the right.
+        yaw: f64,
     }
 }
 
@@ -58,6 +77,8 @@ choice! {
         Trace(trace: Swing),
         /// The character holds these tags, such as `Attack.Counterable` or `State.Parrying`.
         Tags(tags: Vec<TagName>),
+        /// It warns players, and the character holds all that it announces.
+        Telegraph(telegraph: TelegraphDef),
         /// The move's own transitions can be taken.
         Action,
         /// A clip-driven role travels to its slot.
@@ -80,6 +101,8 @@ def! {
         damage: Option<Ref<DamageDef>>,
         /// Added to the damage's tags.
         tags: Vec<TagName>,
+        /// Sweep the weapon that is held here, if there is one, and not that which drives.
+        place: Option<TagName>,
     }
 }
 
@@ -100,6 +123,10 @@ def! {
 impl Window {
     pub(crate) fn swing(&self) -> Option<&Swing> {
         if let WindowKind::Trace(swing) = &self.kind { Some(swing) } else { None }
+    }
+
+    pub(crate) fn telegraph(&self) -> Option<&TelegraphDef> {
+        if let WindowKind::Telegraph(def) = &self.kind { Some(def) } else { None }
     }
 
     pub(crate) fn is_for_travel(&self, warp_target: &Name) -> bool {

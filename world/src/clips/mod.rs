@@ -4,7 +4,7 @@ mod def;
 mod track;
 
 pub(crate) use def::check;
-pub use def::{ClipDef, Mark, MotionKey, Swing, Window, WindowKind};
+pub use def::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
 pub(crate) use track::{Owner, Strike, Track};
 
 use crate::content::Key;
@@ -31,7 +31,15 @@ impl World {
         let (def, Ok(character)) = (&self.content.clips[clip], self.roster.change(id)) else { return };
         character.clips_played += 1;
         let mut track = Track::new(clip, owner, character.clips_played, part.unwrap_or([Time::ZERO, def.length]), rate);
-        track.hold_window_tags(def, &mut character.tags);
+        for (n, swing) in (0..)
+            .zip(&def.windows)
+            .filter_map(|(n, window)| Some((n, window.swing().filter(|it| it.damage.is_none())?)))
+        {
+            let config =
+                character.blade(&self.content, swing).and_then(|blade| blade.def(&self.content).damage.as_ref());
+            track.usual_configs.extend(config.map(|name| (n, name.key())));
+        }
+        track.hold_window_tags(&self.content, &mut character.tags);
         character.hold.iter_mut().for_each(|hold| hold.shown = track.time);
         track.look_ahead(def);
         character.track = Some(track);
@@ -41,7 +49,7 @@ impl World {
     pub(crate) fn take_clip(&mut self, id: Id) -> Option<Track> {
         let character = self.roster.change(id).ok()?;
         let mut track = character.track.take()?;
-        track.drop_window_tags(&self.content.clips[track.clip], &mut character.tags);
+        track.drop_window_tags(&self.content, &mut character.tags);
         Some(track)
     }
 

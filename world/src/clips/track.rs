@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::{ClipDef, Window, WindowKind};
 use crate::abilities::AbilityDef;
-use crate::content::Key;
+use crate::content::{Key, Linked};
+use crate::damage::DamageDef;
 use crate::graph::MoveDef;
 use crate::tags::HeldTags;
 use crate::time::Time;
@@ -37,17 +38,20 @@ pub(crate) struct Track {
     /// A share of its rate, and how much longer that lasts.
     pub slow: Option<(f64, Time)>,
     pub has_slowed: bool,
-    /// One bit for each tag window whose tags are held.
+    /// One bit for each window whose tags are held.
     pub holding: u32,
-    /// One bit for each trace window that has been parried.
+    /// One bit for each trace window that has been parried, and for each window whose weapon has gone.
     pub spent: u32,
     /// One bit for each trace window that closed during a hit stop.
     pub lingering: u32,
     /// It crosses nothing, and sweeps nothing, before this.
     pub quiet_until: Time,
-    /// Where its next trace window opens, or never.
+    /// Where its next trace window opens, or else where its telegraph counts down to, or never.
     next_trace: Time,
     pub struck: SmallVec<[Strike; 2]>,
+    /// The configs that its weapons gave, as it began, to the trace windows that name none. So a telegraph takes back
+    /// the tags that it gave, whatever is held by then.
+    pub usual_configs: SmallVec<[(u8, Key<DamageDef>); 2]>,
 }
 
 /// Whom a trace window last touched, and when. Scenery has no id.
@@ -80,6 +84,7 @@ impl Track {
             quiet_until: Time::ZERO,
             next_trace: Time::NEVER,
             struck: SmallVec::new(),
+            usual_configs: SmallVec::new(),
         }
     }
 
@@ -109,21 +114,35 @@ impl Track {
         self.before < window.start && window.start <= self.time
     }
 
+    /// Whether the last advance reached a window's start, or the clip began inside it.
+    pub fn opened(&self, window: &Window) -> bool {
+        self.entered(window) || (self.is_fresh && window.holds(self.before))
+    }
+
+    pub fn usual_damage(&self, window: u8) -> Option<Key<DamageDef>> {
+        self.usual_configs.iter().find(|it| it.0 == window).map(|it| it.1)
+    }
+
     /// Holds the tags of the windows that are open now, and no others.
-    pub fn hold_window_tags(&mut self, def: &ClipDef, tags: &mut HeldTags) {
-        self.hold(def, tags, self.time);
+    pub fn hold_window_tags(&mut self, content: &Linked, tags: &mut HeldTags) {
+        self.hold(content, tags, self.time);
     }
 
-    pub fn drop_window_tags(&mut self, def: &ClipDef, tags: &mut HeldTags) {
-        self.hold(def, tags, Time::NEVER);
+    pub fn drop_window_tags(&mut self, content: &Linked, tags: &mut HeldTags) {
+        self.hold(content, tags, Time::NEVER);
     }
 
-    fn hold(&mut self, def: &ClipDef, tags: &mut HeldTags, time: Time) {
-        for (n, window) in def.windows.iter().enumerate() {
-            let WindowKind::Tags(names) = &window.kind else { continue };
-            match (window.holds(time), self.holding >> n & 1 == 1) {
-                (true, false) => tags.add_all(names),
-                (false, true) => tags.remove_all(names),
+    fn hold(&mut self, content: &Linked, tags: &mut HeldTags, time: Time) {
+        let clip = &content.clips[self.clip];
+        for (n, window) in clip.windows.iter().enumerate() {
+            let is_open = window.holds(time);
+            let change = |tag| if is_open { tags.add(tag) } else { tags.remove(tag) };
+            match &window.kind {
+                _ if is_open == (self.holding >> n & 1 == 1) => continue,
+                WindowKind::Tags(names) => names.iter().map(|name| name.tag()).for_each(change),
+                WindowKind::Telegraph(def) => {
+                    def.tags((content, clip, window.start), |n| self.usual_damage(n)).for_each(change)
+                }
                 _ => continue,
             }
             self.holding ^= 1 << n;
@@ -133,16 +152,18 @@ impl Track {
     /// Notes what lies ahead, so that most ticks need not look at the clip.
     pub fn look_ahead(&mut self, def: &ClipDef) {
         let edges = def.windows.iter().flat_map(|window| [window.start, window.end]);
-        let moments = edges.chain(def.notifies.iter().map(|mark| mark.at));
+        let marks = def.notifies.iter().map(|mark| mark.at).chain(def.flashes.iter().map(|flash| flash.at));
         let is_sweeping = def.windows.iter().any(|window| window.swing().is_some() && window.holds(self.time));
-        self.next_trace = def.next_trace(self.time).filter(|&start| start < self.end).unwrap_or(Time::NEVER);
+        let next_trace = def.next_trace(self.time).filter(|&start| start < self.end);
+        self.next_trace = next_trace.or_else(|| def.countdown(self.time)).unwrap_or(Time::NEVER);
+        let moments = edges.chain(marks).chain([self.next_trace]);
         self.quiet_until = match self.is_fresh || is_sweeping || self.lingering != 0 {
             true => Time::ZERO,
             false => moments.filter(|&moment| moment > self.time).fold(self.end, Time::min),
         };
     }
 
-    /// World time until its next trace window opens.
+    /// World time until its next blow.
     pub fn time_to_impact(&self) -> Option<Time> {
         (self.next_trace != Time::NEVER).then(|| (self.next_trace - self.time).times(1.0 / self.present_rate()))
     }

@@ -19,12 +19,14 @@ use crate::character::CharacterDef;
 use crate::clips::ClipDef;
 use crate::damage::{DamageDef, MaterialDef, SurfaceSetDef};
 use crate::effects::EffectDef;
+use crate::equipment::ItemDef;
 use crate::extend::Extensions;
 use crate::graph::{GraphDef, MoveDef};
 use crate::input::{InputDef, Trigger};
 use crate::paired::{KindRuleDef, SearchDef, TimelineDef};
 use crate::tags::TagRegistry;
-use crate::{abilities, clips, damage, graph, input, paired};
+use crate::telegraphs::StyleSetDef;
+use crate::{abilities, clips, damage, equipment, graph, input, paired, telegraphs};
 
 /// Declares the content's tables, each of which can be named, linked and merged.
 macro_rules! tables {
@@ -79,6 +81,10 @@ tables! {
     materials: MaterialDef = "material",
     /// The endings that cues get on each surface.
     surface_sets: SurfaceSetDef = "surface set",
+    /// Kinds of item.
+    items: ItemDef = "item",
+    /// What players are shown of telegraphs.
+    style_sets: StyleSetDef = "style set",
     /// Paired actions' roles and slots, as in a scene file.
     actions: ActionDef = "action",
     /// Rows that offer paired actions, as in a scene file.
@@ -122,11 +128,19 @@ pub(crate) struct Linked {
     pub extensions: Extensions,
     pub tags: TagRegistry,
     pub pairing: paired::Registered,
+    /// The buttons of all items' options.
+    pub option_inputs: foldhash::HashSet<fracas_kernel::Tag>,
 }
 
 impl Linked {
     /// It, and a kernel that knows its actions, unless some problem is an error.
-    pub fn new(mut content: Content, mut extensions: Extensions) -> (Option<(Self, Kernel)>, Vec<Problem>) {
+    pub fn new(content: Content, extensions: Extensions) -> (Option<(Self, Kernel)>, Vec<Problem>) {
+        let (linked, kernel, report) = Self::despite_errors(content, extensions);
+        ((!report.has_errors()).then_some((linked, kernel)), report.problems)
+    }
+
+    /// With errors, it is fit only for its tags.
+    pub fn despite_errors(mut content: Content, mut extensions: Extensions) -> (Self, Kernel, Report) {
         let mut kernel = Kernel::default();
         kernel.set_executor(Serial);
         let mut linker = Linker::new(kernel);
@@ -139,12 +153,22 @@ impl Linked {
         let bad_values = report.problems.len();
 
         let pairing = paired::Registered::new(&content, &usual_role, &extensions, &mut kernel, &mut report);
-        let linked = Self { tags: TagRegistry::new(&mut kernel), content, extensions, pairing };
-        for check in [clips::check, graph::check, abilities::check, input::check, damage::check, paired::check] {
+        let option_inputs = content.items.iter().flat_map(|(_, item)| &item.options).map(|it| it.input.tag()).collect();
+        let linked = Self { tags: TagRegistry::new(&mut kernel), content, extensions, pairing, option_inputs };
+        for check in [
+            clips::check,
+            graph::check,
+            abilities::check,
+            input::check,
+            damage::check,
+            paired::check,
+            equipment::check,
+            telegraphs::check,
+        ] {
             check(&linked, &mut report);
         }
         report.drop_echoes(bad_values);
-        ((!report.has_errors()).then_some((linked, kernel)), report.problems)
+        (linked, kernel, report)
     }
 }
 

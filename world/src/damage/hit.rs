@@ -58,6 +58,10 @@ pub struct Hit {
     pub angle: Option<f64>,
     /// What it hit.
     pub material: Option<Name>,
+    /// The kind of item that was swung, if one was.
+    pub weapon: Option<Name>,
+    /// The first place that held that.
+    pub place: Option<Name>,
     /// How it is applied.
     pub mode: Application,
     /// Whether `State.Intangible` lets it pass.

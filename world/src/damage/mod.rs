@@ -132,6 +132,8 @@ impl World {
             direction: direction.map(|direction| host_direction(frame, direction)),
             angle: target.zip(ground).map(|(it, ground)| degrees_between(it.stance.facing, -ground)),
             material: material.map(|key| content.materials.name(key).clone()),
+            weapon: None,
+            place: None,
             mode: Application::Damageable,
             spares_intangible: true,
         }
@@ -190,24 +192,24 @@ impl World {
         if !target.can_be_damaged {
             return Dealt::default();
         }
+        let guard = target.guard(&content);
         let stops = |state, exceptions| {
-            tags.has(&target.tags, state) && hit.is_from_front(def.guard.half_angle) && !has_any(&hit.tags, exceptions)
+            tags.has(&target.tags, state) && hit.is_from_front(guard.half_angle) && !has_any(&hit.tags, exceptions)
         };
-        if stops(known.parrying, &def.guard.unparryable) {
+        if stops(known.parrying, &guard.unparryable) {
             return Dealt { results: vec![tags.name(known.parried)], ..Dealt::default() };
         }
         let (mut damage, mut results) = (hit.damage, Vec::new());
-        if stops(known.guarding, &def.guard.unblockable) {
-            damage *= def.guard.block_scale;
+        if stops(known.guarding, &guard.unblockable) {
+            damage *= guard.block_scale;
             results.push(tags.name(known.blocked));
         }
         let answers = |armor: &&ArmorDef| {
             (armor.damage_tags.is_empty() || has_any(&hit.tags, &armor.damage_tags))
                 && tags.passes(&target.tags, &armor.required_tags, &[])
         };
-        let armored = def
-            .armor
-            .iter()
+        let armored = target
+            .armor(&content)
             .filter(answers)
             .fold(damage, |damage, armor| (damage * armor.scale - armor.flat).clamp(0.0, f64::MAX));
         results.extend((armored < damage).then(|| tags.name(known.armored)));

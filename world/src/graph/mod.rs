@@ -52,7 +52,10 @@ impl World {
     /// A character's graph and its move, unless it has no graph or that is shut.
     fn open_graph(&self, id: Id) -> Result<(Key<GraphDef>, Option<Key<MoveDef>>), Dropped> {
         let (content, character) = (&*self.content, self.roster.get(id).map_err(|_| Dropped::Unclaimed)?);
-        let graph = content.characters[character.def].graph.as_ref().ok_or(Dropped::Unclaimed)?.key();
+        if character.kit.blocks_moves {
+            return Err(Dropped::Reaching);
+        }
+        let graph = character.kit.graph.ok_or(Dropped::Unclaimed)?;
         if let Some(tag) = content.tags.first_held(&character.tags, &content.graphs[graph].block_tags) {
             return Err(Dropped::GraphBlocked { tag: tag.name.clone() });
         }
@@ -205,6 +208,9 @@ impl World {
         let content = self.content.clone();
         let (def, Some(clip)) = (&content.moves[key], &content.moves[key].clip) else { return };
         self.leave_move(id);
+        if self.roster.get(id).is_ok_and(|it| it.kit.is_changing) {
+            self.cut_last_reach(id);
+        }
         self.start_clip(id, clip.key(), Owner::Move(key), None, def.rate);
         self.events.push(Event::MoveStarted { who: id, name: content.moves.name(key).clone() });
         self.pay(id, &def.cost);

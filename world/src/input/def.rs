@@ -133,7 +133,7 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
         });
     });
     report.each_named("characters", &content.characters, |report, _, character| {
-        if character.input.is_some() && character.graph.is_none() {
+        if character.input.is_some() && character.graph.is_none() && character.equipment.is_none() {
             report.warn_at(
                 "graph",
                 "input_without_graph",

@@ -15,13 +15,13 @@ pub(crate) use route::Press;
 use crate::character::Character;
 use crate::content::{Key, Linked, Name, TagName};
 use crate::error::Error;
-use crate::{CharacterRef, Id, World};
+use crate::{AbilitySetDef, CharacterRef, Equippable, Id, ItemId, World};
 
 /// What a character's keys are doing. Only its own peer has this.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Controls {
     /// In the order that they were added, each as often as it was.
-    added: Vec<Key<InputDef>>,
+    added: Vec<Layer>,
     /// Bound or not, so that a repeat is never taken for a press.
     down: Vec<Name>,
     held: Vec<keys::Held>,
@@ -32,6 +32,13 @@ pub(crate) struct Controls {
     is_suspended: bool,
     /// What that will be once the queue has been served.
     will_be_suspended: bool,
+}
+
+/// Something that maps actions, and the drawn item that brought it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+enum Layer {
+    Input(Key<InputDef>, Option<ItemId>),
+    Set(Key<AbilitySetDef>, Option<ItemId>),
 }
 
 /// What the host has said since the last tick.
@@ -58,8 +65,24 @@ impl Character {
         self.controls.get_or_insert_default()
     }
 
-    fn added_inputs<'a>(&self, content: &'a Linked) -> impl Iterator<Item = &'a InputDef> {
-        self.controls.iter().flat_map(|controls| controls.added.iter().rev()).map(|&key| &content.inputs[key])
+    /// The latest first.
+    fn layers(&self) -> impl Iterator<Item = Layer> {
+        self.controls.iter().flat_map(|controls| controls.added.iter().rev().copied())
+    }
+
+    pub(crate) fn bind_item(&mut self, content: &Linked, item: ItemId, def: &Equippable) {
+        let has_actions =
+            |set: &Key<AbilitySetDef>| content.ability_sets[*set].abilities.iter().any(|row| row.action.is_some());
+        let sets =
+            def.ability_sets.iter().map(|name| name.key()).filter(has_actions).map(|set| Layer::Set(set, Some(item)));
+        let layers = def.input.iter().map(|name| Layer::Input(name.key(), Some(item))).chain(sets);
+        layers.for_each(|layer| self.controls().added.push(layer));
+    }
+
+    pub(crate) fn unbind_item(&mut self, item: ItemId) {
+        let is_its =
+            |layer: &Layer| matches!(*layer, Layer::Input(_, Some(it)) | Layer::Set(_, Some(it)) if it == item);
+        self.controls.iter_mut().for_each(|controls| controls.added.retain(|layer| !is_its(layer)));
     }
 
     fn own_input<'a>(&self, content: &'a Linked) -> Option<&'a InputDef> {
@@ -68,32 +91,28 @@ impl Character {
 
     /// The latest first, and its own last.
     fn inputs<'a>(&self, content: &'a Linked) -> impl Iterator<Item = &'a InputDef> {
-        self.added_inputs(content).chain(self.own_input(content))
+        let added = self.layers().filter_map(|layer| if let Layer::Input(key, _) = layer { Some(key) } else { None });
+        added.map(|key| &content.inputs[key]).chain(self.own_input(content))
     }
 
     fn mappings<'a>(&self, content: &'a Linked) -> Vec<Mapping<'a>> {
-        let of_input = |input: &'a InputDef| {
-            input.mappings.iter().map(|it| Mapping {
-                action: &it.action,
-                input: &it.input,
-                required_tags: &it.required_tags,
-            })
-        };
-        let starting_set =
-            content.characters[self.def].ability_set.iter().filter(|set| self.granted_sets.contains(&set.key()));
-        let rows = starting_set.flat_map(|set| &content.ability_sets[set.key()].abilities);
-        let of_set = rows.filter_map(|row| {
-            Some(Mapping { action: row.action.as_ref()?, input: row.input.as_ref()?, required_tags: &[] })
-        });
         let mut live = Vec::new();
-        for mapping in self
-            .added_inputs(content)
-            .flat_map(of_input)
-            .chain(of_set)
-            .chain(self.own_input(content).into_iter().flat_map(of_input))
-        {
-            if !live.contains(&mapping) {
-                live.push(mapping);
+        let mut add = |mapping| live.extend((!live.contains(&mapping)).then_some(mapping));
+        let kind = &content.characters[self.def];
+        let own_set = kind.ability_set.iter().map(|name| Layer::Set(name.key(), None));
+        for layer in self.layers().chain(own_set).chain(kind.input.iter().map(|name| Layer::Input(name.key(), None))) {
+            match layer {
+                Layer::Input(key, _) => {
+                    for MappingDef { action, input, required_tags } in &content.inputs[key].mappings {
+                        add(Mapping { action, input, required_tags });
+                    }
+                }
+                Layer::Set(key, _) => {
+                    let rows = content.ability_sets[key].abilities.iter().filter(|_| self.granted_sets.contains(&key));
+                    for (action, input) in rows.filter_map(|row| row.action.as_ref().zip(row.input.as_ref())) {
+                        add(Mapping { action, input, required_tags: &[] });
+                    }
+                }
             }
         }
         live
@@ -101,7 +120,7 @@ impl Character {
 }
 
 impl<'a> CharacterRef<'a> {
-    /// Its live mappings: those that were added, the latest first, then its starting abilities', then its own.
+    /// Its live mappings: those that were added or drawn, the latest first, then its starting abilities', then its own.
     pub fn mappings(&self) -> Vec<Mapping<'a>> {
         self.state().mappings(self.content)
     }
@@ -153,13 +172,13 @@ impl World {
     /// Adds an input's keys, mappings and chords to a character's own, at once. Each call needs its own removal.
     pub fn add_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
         let input = self.content.inputs.find(input)?;
-        self.roster.get_mut(id).map(|character| character.controls().added.push(input))
+        self.roster.get_mut(id).map(|character| character.controls().added.push(Layer::Input(input, None)))
     }
 
     /// Takes back the latest addition of an input, at once. A key that is down still gives its release.
     pub fn remove_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
         let (input, added) = (self.content.inputs.find(input)?, &mut self.roster.get_mut(id)?.controls().added);
-        added.iter().rposition(|&key| key == input).map(|place| added.remove(place));
+        added.iter().rposition(|&layer| layer == Layer::Input(input, None)).map(|place| added.remove(place));
         Ok(())
     }
 

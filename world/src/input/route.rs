@@ -1,4 +1,4 @@
-//! The last three steps of a press: the graph's node, an ability, and the graph's fallback.
+//! The last three steps of a press: the graph's node, an ability or an item, and the graph's fallback.
 
 use fracas_kernel::Tag;
 use serde::Serialize;
@@ -60,9 +60,11 @@ impl World {
         if press.skips_abilities {
             return None;
         }
-        Some(match self.offer_to_abilities(id, press.tag, press.moment)? {
-            (name, Ok(())) => Outcome::Ability { name },
-            (name, Err(reason)) => Outcome::Dropped(Dropped::AbilityFailed { name, reason }),
-        })
+        match self.offer_to_abilities(id, press.tag, press.moment) {
+            Some((name, Ok(()))) => Some(Outcome::Ability { name }),
+            Some((name, Err(reason))) => Some(Outcome::Dropped(Dropped::AbilityFailed { name, reason })),
+            None if press.moment == Moment::Pressed => self.offer_to_equipment(id, press.tag),
+            None => None,
+        }
     }
 }

@@ -88,7 +88,7 @@ impl World {
             self.unaim_kernel(asker);
             return Ok(self.refuse(asker, PlayRefusal::NotAuthority));
         }
-        let draw = self.draw();
+        let draw = self.this_ticks_draw();
         self.ask_for(asker, |kernel, hooks| kernel.pair([request], draw, hooks, &mut answers))?;
         let opening = answers[0].map(|pick| self.opening(pick, None, search.play_rate)).map_err(PlayRefusal::Search);
         Ok(self.act(|world| world.begin_or_refuse(asker, opening, search.cancels_active)))
@@ -243,7 +243,7 @@ impl World {
         reserved.inspect(|&play| self.begin(play)).or_else(|why| self.refuse(asker, why))
     }
 
-    fn draw(&self) -> Draw {
+    fn this_ticks_draw(&self) -> Draw {
         Draw { seed: self.settings.seed, tick: self.state.tick }
     }
 
@@ -350,7 +350,7 @@ impl World {
                 self.request(ask.asker, &content.searches[ask.search], content.pairing.searches[ask.search.0 as usize])
             })
             .collect();
-        let (draw, is_authority, mut answers) = (self.draw(), self.is_authority(), Vec::new());
+        let (draw, is_authority, mut answers) = (self.this_ticks_draw(), self.is_authority(), Vec::new());
         let answered = self.ask_kernel(|kernel, hooks| match is_authority {
             true => kernel.pair(&requests, draw, hooks, &mut answers),
             false => kernel.find(&requests, hooks, &mut answers),

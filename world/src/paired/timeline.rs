@@ -124,7 +124,11 @@ impl World {
             .iter()
             .find(|window| window.swing().is_some() && window.holds(track.time))
             .map(|window| window.start);
-        let live_marker = swing.notify(&part.def.sync_marker).or(open).or(swing.next_trace(track.time))?;
+        let live_marker = swing
+            .notify(&part.def.sync_marker)
+            .or(open)
+            .or(swing.next_trace(track.time))
+            .or(swing.countdown(track.time))?;
         let until_live = (live_marker - track.time).max(Time::ZERO).times(1.0 / track.present_rate());
         let on_clock = part.clip_starts + marker - from;
         let until_paired = on_clock.times(1.0 / play.opening.rate);

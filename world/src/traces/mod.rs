@@ -8,6 +8,7 @@ use glam::DVec3;
 use crate::clips::Strike;
 use crate::content::Key;
 use crate::damage::{Impact, MaterialDef};
+use crate::equipment::Blade;
 use crate::error::{Error, require};
 use crate::event::Missed;
 use crate::net::ToServer;
@@ -81,12 +82,9 @@ impl World {
             let is_open = window.start <= track.time + lateness && track.before - lateness < window.end;
             window.swing().is_some() && (is_open || track.lingering >> n & 1 == 1)
         });
-        open.map(|(window, _): (u8, _)| Sweep {
-            attacker,
-            kind: character.def,
-            track: track.number,
-            clip: track.clip,
-            window,
+        open.filter_map(|(window, def): (u8, _)| {
+            let blade = character.blade(&self.content, def.swing()?)?;
+            Some(Sweep { attacker, blade, track: track.number, clip: track.clip, window })
         })
         .collect()
     }
@@ -135,7 +133,7 @@ impl World {
 
     fn may_hit(&self, sweep: &Sweep, target: Id) -> bool {
         let (teams, pair) = (
-            self.content.characters[sweep.kind].weapon.teams,
+            sweep.blade.def(&self.content).teams,
             self.roster.get(sweep.attacker).ok().zip(self.roster.get(target).ok()),
         );
         pair.is_some_and(|(attacker, target)| target.id != attacker.id && target.counts_among(teams, &attacker))
@@ -195,6 +193,9 @@ impl World {
         hit.tags.extend(terms.swing.tags.iter().map(|tag| tag.name.clone()));
         hit.normal = normal.map_or(hit.normal, |normal| host_direction(&self.settings.frame, normal));
         hit.mode = terms.weapon.mode.clone();
+        if let Blade::Item(item, place) = sweep.blade {
+            (hit.weapon, hit.place) = (Some(content.items.name(item).clone()), place.map(|it| content.tags.name(it)));
+        }
         if self.roster.get(sweep.attacker).is_ok_and(|it| it.control != Control::Remote) {
             self.tell_server(|| ToServer::Contact { who: sweep.attacker, target, material });
         }

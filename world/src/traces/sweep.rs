@@ -7,20 +7,21 @@ use glam::{DVec2, DVec3};
 
 use super::Found;
 use super::fan::{Fan, STEP_CM};
+use crate::Id;
 use crate::clips::{ClipDef, Swing, Track};
 use crate::content::{Key, Linked};
 use crate::damage::{DamageDef, WeaponDef};
+use crate::equipment::Blade;
 use crate::index::{Figure, Prober};
 use crate::space::{Stance, degrees_between, heading};
 use crate::time::Time;
 use crate::walls::Wall;
-use crate::{CharacterDef, Id};
 
 /// One trace window of one playing of a clip.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Sweep {
     pub attacker: Id,
-    pub kind: Key<CharacterDef>,
+    pub blade: Blade,
     pub track: u32,
     pub clip: Key<ClipDef>,
     pub window: u8,
@@ -40,7 +41,7 @@ impl Sweep {
     pub(super) fn terms<'a>(&self, content: &'a Linked) -> Terms<'a> {
         let swing =
             content.clips[self.clip].windows[usize::from(self.window)].swing().expect("only trace windows sweep");
-        let weapon = &content.characters[self.kind].weapon;
+        let weapon = self.blade.def(content);
         let config = swing.damage.as_ref().or(weapon.damage.as_ref()).map(|name| name.key());
         let def = config.map(|key| &content.damage[key]);
         let interval = def.and_then(|def| def.multi_hit_interval).or(weapon.multi_hit_interval);

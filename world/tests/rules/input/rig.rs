@@ -144,6 +144,7 @@ fn input_line(event: &Event) -> Option<String> {
                 Outcome::Ability { name } => format!("ability {name}"),
                 Outcome::Buffered => "buffered".into(),
                 Outcome::Cancelled => "cancelled".into(),
+                Outcome::Item { name } => format!("item {name}"),
                 Outcome::Dropped(why) => reason(why),
             };
             format!("{}{moment}: {outcome}", input.trim_start_matches("Input."))

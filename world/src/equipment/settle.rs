@@ -1,0 +1,181 @@
+//! Bringing everything into line with a character's gear: its driver, tags, keys, abilities and events.
+
+use fracas_kernel::Tag;
+use serde::Serialize;
+
+use super::looks::Mount;
+use super::{Blade, Drawn, Gear, Item, ItemId, Kit};
+use crate::character::Character;
+use crate::clips::WindowKind;
+use crate::content::Linked;
+use crate::time::Time;
+use crate::{Event, Id, World};
+
+/// What the rest of the world, and the host, have been told of a character's gear.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(super) struct Told {
+    /// Those whose keys and abilities it has.
+    pub equipped: Vec<Item>,
+    pub mounts: Vec<Mount>,
+    driver: Option<Item>,
+    /// Whether something has been drawn, moved or put away since it was last said to have settled.
+    pub is_unsettled: bool,
+}
+
+impl Gear {
+    /// The game's choice, or the earliest main weapon, or the earliest other item with a graph.
+    pub(super) fn armed_with(&self, content: &Linked) -> Option<Item> {
+        let drivers = self
+            .drawn
+            .iter()
+            .map(|it| it.item)
+            .filter(|&it| !self.is_default(it) && it.equippable(content).can_drive());
+        drivers.min_by_key(|it| (Some(it.id) != self.chosen_driver, !it.equippable(content).is_main_weapon))
+    }
+}
+
+impl Character {
+    /// Takes an item out of hand. The rest of this clip's swings with it are spent, and its markers are down.
+    pub(super) fn let_go_of(&mut self, content: &Linked, item: ItemId) {
+        let Some(gear) = self.gear.as_deref_mut().filter(|gear| gear.drawn(item).is_some()) else { return };
+        if let Some(track) = &mut self.track {
+            let is_in = |place: Tag| gear.holder(content, place).is_some_and(|it| it.item.id == item);
+            let is_driver = gear.driver.is_some_and(|driver| driver.id == item);
+            for (n, window) in content.clips[track.clip].windows.iter().enumerate() {
+                let is_lost = match &window.kind {
+                    WindowKind::Trace(swing) => swing.place.as_ref().map_or(is_driver, |place| is_in(place.tag())),
+                    WindowKind::Telegraph(def) => {
+                        window.holds(track.time) && gear.origin(content, &def.origin) == Some(item)
+                    }
+                    _ => false,
+                };
+                track.spent |= u32::from(is_lost) << n;
+            }
+        }
+        gear.drawn.retain(|it| it.item.id != item);
+        gear.chosen_driver.take_if(|chosen| *chosen == item);
+    }
+
+    /// Draws an item where it fits, and puts away whatever is there. Returns whether it fits.
+    pub(super) fn take_in_hand(&mut self, content: &Linked, item: Item, asked: Option<Tag>) -> bool {
+        let claim = self.outfit(content).and_then(|(gear, body)| gear.claim_hold(content, body, item, asked).ok());
+        let Some(claim) = claim.filter(|_| !self.is_leaving) else { return false };
+        claim.displaced.iter().for_each(|&other| self.let_go_of(content, other));
+        let Some(gear) = &mut self.gear else { return false };
+        match gear.drawn.iter_mut().find(|it| it.item == item) {
+            Some(drawn) => drawn.rows = claim.rows,
+            None => gear.drawn.push(Drawn { item, rows: claim.rows }),
+        }
+        true
+    }
+
+    /// Works out all that follows from what is drawn. No game code runs.
+    fn arrange(&mut self, content: &Linked) -> Option<()> {
+        let (gear, body) = self.outfit(content)?;
+        let (weapon, is_midway) = (gear.armed_with(content), gear.sequence.as_ref().is_some_and(|it| it.has_steps()));
+        let takes_over =
+            |item: &Item| weapon.is_none() && !self.is_leaving && (!is_midway || gear.drawn(item.id).is_some());
+        let fallback = gear.default_item.filter(takes_over);
+        if let Some(idle) = gear.default_item.filter(|_| fallback.is_none()) {
+            self.let_go_of(content, idle.id);
+        }
+
+        let gear = self.gear.as_deref_mut()?;
+        gear.move_to_earlier(content, body);
+        if let Some(item) = fallback {
+            let rows = gear.free_rows(content, body, item);
+            match gear.drawn.iter_mut().find(|it| it.item == item) {
+                Some(drawn) => drawn.rows = rows,
+                None => gear.drawn.push(Drawn { item, rows }),
+            }
+        }
+        gear.driver = weapon.or(fallback);
+        gear.hang(content, body);
+
+        gear.tags.drain(..).for_each(|tag| self.tags.remove(tag));
+        for drawn in &gear.drawn {
+            let names =
+                drawn.item.equippable(content).tags.iter().chain(drawn.holds(content).flat_map(|row| &row.tags));
+            gear.tags.extend(names.map(|name| name.tag()));
+        }
+        gear.tags.iter().for_each(|&tag| self.tags.add(tag));
+
+        let (own, driver) = (Kit::own(content, self.def), gear.driver.and_then(|driver| gear.drawn(driver.id)));
+        self.kit = Kit {
+            graph: driver
+                .and_then(|it| it.item.equippable(content).graph.as_ref())
+                .map(|name| name.key())
+                .or(own.graph),
+            blade: driver.and_then(|it| Blade::of(content, it)).unwrap_or(own.blade),
+            guard: gear.by_precedence(content).iter().map(|it| it.def).find(|&def| content.items[def].guard.is_some()),
+            wears_armor: gear.drawn.iter().any(|it| !content.items[it.item.def].armor.is_empty()),
+            is_changing: gear.sequence.is_some(),
+            blocks_moves: is_midway && body.blocks_moves,
+        };
+        Some(())
+    }
+}
+
+impl World {
+    /// Follows every edit of a character's gear. A look that has moved takes `blend` to get there.
+    pub(super) fn settle_gear(&mut self, id: Id, blend: Time) {
+        let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
+        let graph = character.kit.graph;
+        character.arrange(&content);
+        if character.kit.graph != graph {
+            self.cut_move(id);
+        }
+        while let Some((item, is_drawn)) = self.gear(id).and_then(Gear::tell_of_next) {
+            self.apply_item(id, item, is_drawn);
+        }
+        self.mount_looks(id, blend);
+
+        let Some(gear) = self.roster.get_mut(id).ok().and_then(|it| it.gear.as_deref_mut()) else { return };
+        if std::mem::replace(&mut gear.told.driver, gear.driver) != gear.driver {
+            gear.told.is_unsettled = true;
+            self.events.push(Event::DriverChanged {
+                who: id,
+                item: gear.driver.map(|it| it.id),
+                name: gear.driver.map(|it| content.items.name(it.def).clone()),
+                anim_layer: gear.driver.and_then(|it| it.equippable(&content).anim_layer.clone()),
+            });
+        }
+        if gear.sequence.as_ref().is_none_or(|it| !it.has_steps()) && std::mem::take(&mut gear.told.is_unsettled) {
+            self.events.push(Event::EquipmentSettled { who: id });
+        }
+    }
+
+    /// Gives or takes back an item's keys and abilities.
+    fn apply_item(&mut self, who: Id, item: Item, is_drawn: bool) {
+        let content = self.content.clone();
+        let (def, name) = (item.equippable(&content), content.items.name(item.def).clone());
+        let script = def.script.as_ref().map(|code| &content.extensions.item_scripts[code.key()]);
+        if is_drawn {
+            self.events.push(Event::Equipped { who, item: item.id, name });
+            self.roster.get_mut(who).into_iter().for_each(|it| it.bind_item(&content, item.id, def));
+            def.ability_sets.iter().for_each(|set| self.grant_set(who, set.key()));
+            script.into_iter().for_each(|script| script.equipped(self, who, item.id));
+        } else {
+            self.events.push(Event::Unequipped { who, item: item.id, name });
+            self.roster.get_mut(who).into_iter().for_each(|it| it.unbind_item(item.id));
+            def.ability_sets.iter().for_each(|set| self.revoke_set(who, set.key()));
+            script.into_iter().for_each(|script| script.unequipped(self, who, item.id));
+        }
+    }
+}
+
+impl Gear {
+    /// An item that has been put away, or else one that has been drawn, since anyone was told.
+    fn tell_of_next(&mut self) -> Option<(Item, bool)> {
+        let next = match self.told.equipped.iter().position(|item| self.drawn(item.id).is_none()) {
+            Some(place) => (self.told.equipped.remove(place), false),
+            None => {
+                let item = self.drawn.iter().map(|it| it.item).find(|item| !self.told.equipped.contains(item))?;
+                self.told.equipped.push(item);
+                (item, true)
+            }
+        };
+        self.told.is_unsettled = true;
+        Some(next)
+    }
+}

@@ -1,0 +1,197 @@
+//! Who is warned of an announcement, and in which style.
+
+use fracas_kernel::Teams;
+use glam::{DVec2, DVec3};
+
+use super::markers::{Life, Timing};
+use super::{Origin, Shape, Style, StyleSetDef, TelegraphDef, ViewRuleDef};
+use crate::character::Character;
+use crate::content::{Key, Linked, Name};
+use crate::equipment::ItemId;
+use crate::space::{Stance, degrees_between, heading};
+use crate::tags::TagList;
+use crate::time::Time;
+use crate::{CharacterRef, Id, World};
+
+/// Rounding must not move a viewer who is exactly on an edge.
+const EDGE: f64 = 1e-9;
+
+/// What a [`ViewRule`](crate::ViewRule) is asked about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Announcement<'a> {
+    /// Whom it is about.
+    pub subject: CharacterRef<'a>,
+    /// Sorted.
+    pub tags: Vec<Name>,
+    /// The drawn item that it is on, if it is on one.
+    pub item: Option<ItemId>,
+    /// The socket that it names.
+    pub socket: Option<Name>,
+    /// If it counts down to a blow.
+    pub time_to_impact: Option<Time>,
+}
+
+/// One of a clip's telegraphs.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Sign {
+    Window(usize),
+    Flash(usize),
+}
+
+/// An announcement in the world's own terms.
+#[derive(Clone, Debug)]
+pub(super) struct Notice {
+    pub subject: Id,
+    pub tags: TagList,
+    pub item: Option<ItemId>,
+    pub socket: Option<Name>,
+    pub life: Life,
+    pub timing: Timing,
+    pub shape: Shape,
+    pub teams: Teams,
+}
+
+/// A viewer, with what rules most announcements out.
+#[derive(Clone, Copy)]
+pub(crate) struct Onlooker {
+    pub(super) id: Id,
+    pub(super) styles: Key<StyleSetDef>,
+    pub(super) feet: DVec3,
+}
+
+fn is_within_arc(toward: DVec2, offset: DVec3, half_angle: f64) -> bool {
+    half_angle >= 180.0
+        || offset.truncate() == DVec2::ZERO
+        || degrees_between(toward, offset.truncate()).abs() <= half_angle + EDGE
+}
+
+impl Shape {
+    fn reaches(&self, origin: Stance, feet: DVec3) -> bool {
+        let offset = feet - origin.feet;
+        let is_near = |radius: f64| offset.length_squared() <= (radius + EDGE) * (radius + EDGE);
+        match self {
+            Self::Sphere(sphere) => is_near(sphere.radius),
+            Self::Cone(cone) => {
+                is_near(cone.radius) && is_within_arc(heading(cone.yaw).rotate(origin.facing), offset, cone.half_angle)
+            }
+            Self::Everywhere => true,
+        }
+    }
+}
+
+impl Character {
+    /// Where a socket is, on an item or else on the body. With none, or an unknown one, it is the origin of that.
+    pub(super) fn point(&self, content: &Linked, item: Option<ItemId>, socket: Option<&Name>) -> Stance {
+        let on_item = item.and_then(|item| self.point_on_item(content, item, socket));
+        let offset = on_item.or_else(|| content.characters[self.def].socket(socket?)).unwrap_or_default();
+        Stance { feet: self.stance.feet + self.stance.facing.rotate(offset).extend(0.0), ..self.stance }
+    }
+}
+
+impl World {
+    /// Offers a telegraph that a character's clip has reached to every viewer.
+    pub(crate) fn announce(&mut self, subject: Id, track: u32, sign: Sign) {
+        if let Some(notice) = self.notice(subject, track, sign) {
+            let onlookers = std::mem::take(&mut self.scratch.onlookers);
+            self.offer(&notice, &onlookers);
+            self.scratch.onlookers = onlookers;
+        }
+    }
+
+    /// Notes where the viewers stand, for this tick's announcements.
+    pub(crate) fn place_onlookers(&mut self) {
+        let mut onlookers = std::mem::take(&mut self.scratch.onlookers);
+        onlookers.clear();
+        onlookers.extend(self.sights.viewers.keys().filter_map(|&id| self.onlooker(id)));
+        self.scratch.onlookers = onlookers;
+    }
+
+    pub(super) fn onlooker(&self, id: Id) -> Option<Onlooker> {
+        Some(Onlooker { id, styles: *self.sights.viewers.get(&id)?, feet: self.roster.get(id).ok()?.stance.feet })
+    }
+
+    /// Every window that is open and has been announced, in order of id.
+    pub(super) fn open_notices(&self) -> Vec<Notice> {
+        let mut open = Vec::new();
+        for character in self.roster.ecs.query::<&Character>().iter() {
+            let Some(track) = character.track.as_ref().filter(|track| !track.is_fresh && track.holding != 0) else {
+                continue;
+            };
+            let windows = self.content.clips[track.clip].windows.iter().enumerate();
+            let telegraphs = windows.filter(|(n, window)| window.telegraph().is_some() && track.holding >> n & 1 == 1);
+            open.extend(telegraphs.map(|(n, _)| (character.id, n, track.number)));
+        }
+        open.sort_unstable();
+        open.into_iter().filter_map(|(id, n, track)| self.notice(id, track, Sign::Window(n))).collect()
+    }
+
+    fn notice(&self, subject: Id, number: u32, sign: Sign) -> Option<Notice> {
+        let (content, character) = (&*self.content, self.roster.get(subject).ok()?);
+        let track = character.track.as_ref().filter(|track| track.number == number)?;
+        let clip = &content.clips[track.clip];
+        let (def, start, end, life): (&TelegraphDef, _, _, _) = match sign {
+            // Its weapon has been put away since it opened.
+            Sign::Window(n) if track.spent >> n & 1 == 1 => return None,
+            Sign::Window(n) => {
+                let window = &clip.windows[n];
+                (window.telegraph()?, window.start, Some(window.end), Life::Window { track: number, window: n })
+            }
+            Sign::Flash(n) => (&clip.flashes[n].shows, clip.flashes[n].at, None, Life::Flash(clip.flashes[n].duration)),
+        };
+        let item = match &def.origin {
+            Origin::Custom(code) => {
+                content.extensions.origin_providers[code.key()].origin(self.character(subject).ok()?)
+            }
+            origin => character
+                .gear
+                .as_ref()
+                .filter(|_| *origin != Origin::Body)
+                .and_then(|gear| gear.origin(content, origin)),
+        };
+        let on_clip = def.impact(clip, start).or(end).map(|end| (number, [start, end]));
+        Some(Notice {
+            subject,
+            tags: def.tags((content, clip, start), |n| track.usual_damage(n)).collect(),
+            item: item.filter(|&item| character.point_on_item(content, item, def.socket.as_ref()).is_some()),
+            socket: def.socket.clone(),
+            life,
+            timing: Timing { on_clip, has_impact: def.impact(clip, start).is_some(), began: self.state.now },
+            shape: def.shape.clone(),
+            teams: def.teams,
+        })
+    }
+
+    pub(super) fn offer(&mut self, notice: &Notice, onlookers: &[Onlooker]) {
+        let (content, subject) = (self.content.clone(), self.roster.get(notice.subject));
+        let Ok(origin) = subject.map(|it| it.point(&content, notice.item, notice.socket.as_ref())) else { return };
+        for onlooker in onlookers.iter().filter(|it| it.id != notice.subject && notice.shape.reaches(origin, it.feet)) {
+            if let Some(style) = self.style_for(&content, notice, onlooker) {
+                self.raise_marker(notice, onlooker.id, style);
+            }
+        }
+    }
+
+    fn style_for<'a>(&self, content: &'a Linked, notice: &Notice, onlooker: &Onlooker) -> Option<&'a Style> {
+        let (subject, viewer) = (self.character(notice.subject).ok()?, self.character(onlooker.id).ok()?);
+        if notice.shape != Shape::Everywhere && !viewer.state().counts_among(notice.teams, &subject.state()) {
+            return None;
+        }
+        let set = &content.style_sets[onlooker.styles];
+        let matching =
+            set.styles.iter().filter(|it| content.tags.passes(&notice.tags, &it.required_tags, &it.blocked_tags));
+        let (style, stance) = (matching.min_by_key(|it| std::cmp::Reverse(it.priority))?, subject.state().stance);
+        let agrees = |rule: &ViewRuleDef| match rule {
+            ViewRuleDef::WithinDistance(it) => stance.feet.distance(onlooker.feet) <= it.distance + EDGE,
+            ViewRuleDef::FacingViewer(it) => is_within_arc(stance.facing, onlooker.feet - stance.feet, it.half_angle),
+            ViewRuleDef::Custom(code) => {
+                let (item, socket, tags) =
+                    (notice.item, notice.socket.clone(), content.tags.sorted_names(&notice.tags));
+                let time_to_impact = notice.timing.time_to_impact(&subject.state());
+                content.extensions.view_rules[code.key()]
+                    .shows(&Announcement { subject, tags, item, socket, time_to_impact }, viewer)
+            }
+        };
+        set.view_rules.iter().all(agrees).then_some(style)
+    }
+}
