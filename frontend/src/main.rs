@@ -7,6 +7,7 @@ mod run;
 mod scenarios;
 mod summary;
 mod table;
+mod tools;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -27,6 +28,9 @@ fn main() -> ExitCode {
         Command::Show { name } => scenarios::show(&name, out),
         Command::Run(options) => run::run(&options, out),
         Command::Check { scenario } => scenarios::check(&scenario, out),
+        Command::Offsets { options, action } => tools::offsets(&options, &action, out),
+        Command::Mappings { tool, options, item, naming } => tools::mappings(tool, &options, &item, &naming, out),
+        Command::Tags { options, naming } => tools::tags(&options, &naming, out),
         Command::Schema => scenarios::schema(out),
     };
     let flushed = out.flush();

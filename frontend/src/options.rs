@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
 use fracas_kernel::{Backend, Error, MAX_BODIES, Rayon};
-use fracas_world::Time;
+use fracas_world::{TagNaming, Time};
 
 const MOST_THREADS: i64 = 1024;
 
@@ -34,6 +34,60 @@ pub enum Command {
     },
     /// Print a JSON Schema of the scenario file, for editors.
     Schema,
+    /// Print a paired action's offsets, as its clips' start poses give them.
+    Offsets {
+        #[command(flatten)]
+        options: ToolOptions,
+        /// One of its actions.
+        action: String,
+    },
+    /// Print an item's input mappings, brought into line with its keys, or their problems.
+    Mappings {
+        tool: MappingTool,
+        #[command(flatten)]
+        options: ToolOptions,
+        /// One of its items.
+        item: String,
+        #[command(flatten)]
+        naming: Naming,
+    },
+    /// List the tags that input actions need and the content lacks.
+    Tags {
+        #[command(flatten)]
+        options: ToolOptions,
+        #[command(flatten)]
+        naming: Naming,
+    },
+}
+
+#[derive(Args)]
+pub struct ToolOptions {
+    /// A scenario or a file that one includes, or a built-in one's name.
+    #[arg(value_name = "NAME|FILE")]
+    pub file: PathBuf,
+    /// Print JSON in place of RON.
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MappingTool {
+    /// Add a mapping for each action that has none.
+    Populate,
+    /// Do that, and remove each whose action has no key.
+    Sync,
+    /// Report what is wrong.
+    Validate,
+}
+
+#[derive(Args)]
+pub struct Naming {
+    /// Taken off the front of an action's name.
+    #[arg(long, value_name = "TEXT", default_value = TagNaming::default().strip)]
+    pub strip: String,
+    /// Put in its place, to make the tag.
+    #[arg(long, value_name = "TEXT", default_value = TagNaming::default().prefix)]
+    pub prefix: String,
 }
 
 #[derive(Args)]

@@ -42,7 +42,7 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
         if !options.json {
             let is_whole_second = run.world.ticks().is_multiple_of(tick_rate.into()) || run.is_over();
             let army_line = (has_armies && is_whole_second).then(|| army_line(&run, &mut figures));
-            let events = run.world.events().iter().filter(|event| is_worth_a_line(&run, event));
+            let events = run.news().filter(|event| is_worth_a_line(&run, event));
             let lines: String =
                 events.map(|event| run.line(event).to_string()).chain(army_line).map(|it| it + "\n").collect();
             if !lines.is_empty() {
@@ -75,7 +75,7 @@ fn adjusted(options: &RunOptions) -> Result<Scenario, Failure> {
     Ok(scenario)
 }
 
-/// Armies are summed up instead, and nearly every press has a release that nothing wants.
+/// Armies are summed up instead, markers are updated on every tick, and nearly every press has a release that nothing wants.
 fn is_worth_a_line(run: &Run, event: &Event) -> bool {
     match event {
         Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. }
@@ -83,6 +83,7 @@ fn is_worth_a_line(run: &Run, event: &Event) -> bool {
         {
             false
         }
+        Event::MarkerUpdated { .. } => false,
         Event::Warning { .. } => true,
         _ => run.scenario().def.armies.is_none() || event.who().is_some_and(|who| run.name_of(who).is_some()),
     }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use fracas_scenarios::file::ScenarioDef;
-use fracas_scenarios::{BUILT_IN, BuiltIn, Scenario};
+use fracas_scenarios::{BUILT_IN, BuiltIn, Findings, Scenario};
 use fracas_world::Extensions;
 
 use crate::Failure;
@@ -20,7 +20,10 @@ pub fn show(name: &str, out: &mut impl Write) -> Result<(), Failure> {
 }
 
 pub fn check(scenario: &Path, out: &mut impl Write) -> Result<(), Failure> {
-    let findings = Scenario::open(scenario)?.check(&Extensions::default());
+    report(&Scenario::open(scenario)?.check(&Extensions::default()), out)
+}
+
+pub fn report(findings: &Findings, out: &mut impl Write) -> Result<(), Failure> {
     write!(out, "{findings}")?;
     let (errors, warnings) = (findings.errors(), findings.0.len() - findings.errors());
     let totals = format!("{} and {}", counted(errors, "error"), counted(warnings, "warning"));

@@ -1,7 +1,7 @@
 //! Two crowds, and where their fighters start.
 
 use fracas_kernel::MAX_BODIES;
-use fracas_world::{Error, Spawn, World};
+use fracas_world::{Control, Error, Spawn, World};
 use oorandom::Rand32;
 
 use crate::check::{Problems, keys};
@@ -19,6 +19,7 @@ const FRONTAGE: f64 = 9.0;
 pub(crate) struct Post {
     pub troop: u32,
     team: u32,
+    control: Control,
     start: [f64; 2],
     facing: [f32; 2],
     /// Where it walks while it sees no enemy.
@@ -35,18 +36,26 @@ impl ArmiesDef {
             let is_picked = |weight: u16| pick.checked_sub(weight.into()).map(|rest| pick = rest).is_none();
             let troop = self.troops.iter().map(|troop| troop.weight).position(is_picked).unwrap_or(0) as u32;
             let (team, [x, y]) = (1 + n % 2, [(); 2].map(|()| (f64::from(rng.rand_float()) - 0.5) * side));
+            let control = if n < self.viewers { Control::Player } else { Control::Ai };
             if self.mixed {
-                return Post { troop, team, start: [x, y], facing: layout::direction(&mut rng), rally: [x, y] };
+                return Post {
+                    troop,
+                    team,
+                    control,
+                    start: [x, y],
+                    facing: layout::direction(&mut rng),
+                    rally: [x, y],
+                };
             }
             let (back, stretch) = (if team == 1 { -1.0 } else { 1.0 }, FRONTAGE.sqrt());
             let start = [back * (x.abs() / stretch + NO_MANS_LAND / 2.0), y * stretch];
-            Post { troop, team, start, facing: [-back as f32, 0.0], rally: [0.0, start[1]] }
+            Post { troop, team, control, start, facing: [-back as f32, 0.0], rally: [0.0, start[1]] }
         })
     }
 
     pub(crate) fn enlist(&self, world: &mut World, post: Post) -> Result<Member, Error> {
         let ([x, y], [forward, right]) = (post.start, post.facing);
-        let spawn = Spawn::at([x, y, 0.0], [forward, right, 0.0]).team(post.team);
+        let spawn = Spawn { control: post.control, ..Spawn::at([x, y, 0.0], [forward, right, 0.0]).team(post.team) };
         Ok(Member { id: world.spawn(&self.troops[post.troop as usize].kind, spawn)?, post: Some(post) })
     }
 }

@@ -14,7 +14,8 @@ macro_rules! built_in {
 }
 
 /// The scenarios, from the simplest on.
-pub const BUILT_IN: &[BuiltIn] = &built_in!["execution", "counter", "hallway", "chords", "guard", "brawl"];
+pub const BUILT_IN: &[BuiltIn] =
+    &built_in!["execution", "counter", "hallway", "chords", "guard", "wardrobe", "telegraphs", "arena", "brawl"];
 
 /// What they include.
 const INCLUDED: &[BuiltIn] = &built_in!["game"];

@@ -60,6 +60,12 @@ impl Problems {
         self.0.push(Problem { path, code, message: message.to_string(), is_warning: false });
     }
 
+    pub fn add_of_content(&mut self, problems: Vec<Problem>) {
+        let in_content =
+            |problem: Problem| Problem { path: Path([vec!["content".into()], problem.path.0].concat()), ..problem };
+        self.0.extend(problems.into_iter().map(in_content));
+    }
+
     /// Keeps a value, or notes its error.
     pub fn note<T>(&mut self, path: Path, result: Result<T, Error>) -> Option<T> {
         let code = |error: &Error| if let Error::UnknownName { .. } = error { "unknown_name" } else { "bad_value" };
@@ -93,6 +99,13 @@ impl Scenario {
         let mut problems = Problems::default();
         stage(&self.def, extensions, &mut problems);
         self.place(problems)
+    }
+
+    /// Finds where in its files some problems of its content are.
+    pub fn place_content_problems(&self, problems: Vec<Problem>) -> Findings {
+        let mut placed = Problems::default();
+        placed.add_of_content(problems);
+        self.place(placed)
     }
 
     pub(crate) fn place(&self, problems: Problems) -> Findings {

@@ -1,5 +1,7 @@
 //! Judging a run against what its file expects, and saying what happened instead.
 
+use std::collections::BTreeMap;
+
 use fracas_world::{Event, EventKind, Id, Time, World};
 
 use crate::check::{Problems, keys};
@@ -81,8 +83,14 @@ impl Tally {
 fn is_refusal(event: &Event) -> bool {
     use fracas_world::{Moment, Outcome};
     matches!(event, Event::InputProcessed { moment: Moment::Pressed, outcome: Outcome::Dropped(_), .. })
-        || [EventKind::InputDropped, EventKind::AbilityFailed, EventKind::PlayRefused, EventKind::HitMissed]
-            .contains(&event.kind())
+        || [
+            EventKind::InputDropped,
+            EventKind::AbilityFailed,
+            EventKind::PlayRefused,
+            EventKind::HitMissed,
+            EventKind::ItemRefused,
+        ]
+        .contains(&event.kind())
 }
 
 impl ExpectedState {
@@ -119,6 +127,16 @@ impl ExpectedState {
         }
         if let Some(wanted) = self.is_paired.filter(|&wanted| wanted != it.play().is_some()) {
             found.push(("is_paired", format!("is in {} paired action", if wanted { "no" } else { "a" })));
+        }
+        let driver = it.driver().map(|item| item.name);
+        if let Some(wanted) = self.driver.as_ref().filter(|&wanted| driver != Some(wanted)) {
+            found.push(("driver", format!("is driven by {}, not {wanted}", driver.map_or("nothing", |name| name))));
+        }
+        if let Some(wanted) = &self.places {
+            let held =
+                it.drawn().into_iter().flat_map(|item| it.places_of(item.id).into_iter().map(move |at| (item, at)));
+            let places = BTreeMap::from_iter(held.chain(it.hanging()).map(|(item, place)| (place, item.name)));
+            found.extend((places != wanted.iter().collect()).then(|| ("places", format!("has {places:?}"))));
         }
         found
     }

@@ -50,6 +50,9 @@ part! {
         /// They stop characters, and swings bite into them.
         #[serde(default)]
         walls: Vec<WallDef>,
+        /// What lies on the ground.
+        #[serde(default)]
+        items: Vec<LooseItem>,
         /// Places where a paired action is on offer.
         #[serde(default)]
         spots: Vec<PlacedSpot>,
@@ -88,8 +91,21 @@ part! {
         /// What its pools start with, in place of its kind's.
         #[serde(default)]
         pools: Table<f64>,
+        /// It is given these, after those of its kind.
+        #[serde(default)]
+        items: Vec<Name>,
         /// With none, only the script moves it.
         mind: Option<Name>,
+    }
+}
+
+part! {
+    /// An item on the ground.
+    LooseItem {
+        /// One of the content's `items`.
+        item: Name,
+        /// Where it lies.
+        position: [f64; 3],
     }
 }
 
@@ -183,8 +199,41 @@ pub enum Act {
     AddInput(Name),
     /// It loses one.
     RemoveInput(Name),
+    /// It gets a new item.
+    Give(Name),
+    /// It draws an item of this kind, with reaches. It prefers one that is not drawn.
+    Draw(Name),
+    /// It puts away the earliest drawn item of this kind, with a reach.
+    Stow(Name),
+    /// It drops an item of this kind, and prefers a drawn one.
+    Drop(Name),
+    /// It draws one at once.
+    Equip(Name),
+    /// It puts one away at once.
+    Unequip(Name),
+    /// It is shown telegraphs in one of the content's `style_sets`.
+    SetStyles(Name),
+    /// It is shown none.
+    ClearStyles,
+    /// A marker goes up over it.
+    ShowMarker(ShownMarker),
+    /// Those markers come down.
+    HideMarkers,
     /// It is removed.
     Despawn,
+}
+
+part! {
+    /// A marker that a script puts up.
+    ShownMarker {
+        /// What the styles match.
+        tags: Vec<Name>,
+        /// Where on the body.
+        socket: Option<Name>,
+        /// By default, until it is hidden.
+        #[serde(default)]
+        seconds: Time,
+    }
 }
 
 part! {
@@ -229,6 +278,9 @@ part! {
         /// Start them all over one field, and not in two lines that face each other.
         #[serde(default)]
         mixed: bool,
+        /// This many of them are local players, who are shown telegraphs in their kind's `styles`.
+        #[serde(default)]
+        viewers: u32,
         /// What each army is made of.
         troops: Vec<Troop>,
     }
@@ -290,6 +342,10 @@ part! {
         clip: Option<Name>,
         /// Whether it is cast in a paired action.
         is_paired: Option<bool>,
+        /// The kind of item that drives it.
+        driver: Option<Name>,
+        /// The kind of item in each place, held, worn or hanging. It has nothing in any other.
+        places: Option<Table<Name>>,
     }
 }
 

@@ -136,13 +136,14 @@ fn parse(source: &Source) -> Result<ScenarioDef, Error> {
 }
 
 fn parse_included(source: &Source) -> Result<ScenarioDef, Error> {
-    const OWN_KEYS: [&str; 10] = [
+    const OWN_KEYS: [&str; 11] = [
         "seconds",
         "tick_rate",
         "seed",
         "characters",
         "armies",
         "walls",
+        "items",
         "spots",
         "script",
         "expect_events",

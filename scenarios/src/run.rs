@@ -29,6 +29,8 @@ struct Plan {
     scenario: Scenario,
     names: Names,
     warnings: Findings,
+    /// How many of the first tick's events are from setting up.
+    set_up_events: usize,
 }
 
 struct Progress {
@@ -39,7 +41,8 @@ struct Progress {
     tallies: Vec<Tally>,
     /// By kind of event.
     counts: Vec<u64>,
-    wrong_states: Vec<(Path, String)>,
+    /// States that were not as expected, and lines of the script that could not be done.
+    wrongs: Vec<(Path, String)>,
 }
 
 /// One line of a timeline.
@@ -78,9 +81,10 @@ impl Scenario {
             squads,
             tallies: def.expect_events.iter().map(|expected| Tally::new(expected, &names)).collect(),
             counts: vec![0; EventKind::VARIANTS.len()],
-            wrong_states: Vec::new(),
+            wrongs: Vec::new(),
         };
-        Ok(Run { world, progress, plan: Arc::new(Plan { warnings: self.place(problems), scenario: self, names }) })
+        let (warnings, set_up_events) = (self.place(problems), world.pending_events().len());
+        Ok(Run { world, progress, plan: Arc::new(Plan { scenario: self, names, warnings, set_up_events }) })
     }
 
     /// Spawns the armies, and lists whom each mind drives.
@@ -123,7 +127,11 @@ impl Run {
         let plan = self.plan.clone();
         let (def, now) = (&plan.scenario.def, self.world.now());
         while let Some(n) = self.progress.deeds.pop_if(|&mut n| def.script[n].at <= now) {
-            def.script[n].perform(&mut self.world, &plan.names)?;
+            if let Some(kind) = def.script[n].perform(&mut self.world, &plan.names)? {
+                self.progress
+                    .wrongs
+                    .push((keys!["script", n, "does"], format!("at {now}, {} has no {kind}", def.script[n].who)));
+            }
         }
         self.let_minds_decide()?;
         self.world.step()?;
@@ -176,10 +184,17 @@ impl Run {
             let expected = &def.expect_states[n];
             for (key, difference) in expected.differences(&self.world, &plan.names) {
                 progress
-                    .wrong_states
+                    .wrongs
                     .push((keys!["expect_states", n, key], format!("at {now}, {} {difference}", expected.who)));
             }
         }
+    }
+
+    /// The last tick's events, without those that only tell how everyone was equipped at the start.
+    pub fn news(&self) -> impl Iterator<Item = &Event> {
+        let (set_up, rest) =
+            self.world.events().split_at(if self.world.ticks() == 1 { self.plan.set_up_events } else { 0 });
+        set_up.iter().filter(|event| matches!(event, Event::Spawned { .. } | Event::Warning { .. })).chain(rest)
     }
 
     /// One of the last tick's events, as the timeline shows it.
@@ -213,7 +228,7 @@ impl Run {
                 failures.push((locator.error(&keys!["expect_events", n], cause), lines));
             }
         }
-        failures.extend(progress.wrong_states.iter().map(|(path, cause)| (locator.error(path, cause), Vec::new())));
+        failures.extend(progress.wrongs.iter().map(|(path, cause)| (locator.error(path, cause), Vec::new())));
         failures
     }
 }

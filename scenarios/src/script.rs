@@ -1,17 +1,33 @@
 //! Doing what a script says.
 
-use fracas_world::{Blow, Error, Moment, Pose, World};
+use fracas_world::{Blow, Error, Id, ItemId, Moment, Name, Pose, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Act, Deed, ScenarioDef, pose};
 use crate::stage::Names;
 
 impl Deed {
-    /// A refusal is no error here, as the timeline shows it.
-    pub(crate) fn perform(&self, world: &mut World, names: &Names) -> Result<(), Error> {
+    /// A refusal is no error here, as the timeline shows it. It gives the kind of item that it needs and lacks, if any.
+    pub(crate) fn perform(&self, world: &mut World, names: &Names) -> Result<Option<&Name>, Error> {
         let id = names.character(&self.who)?;
         let (stands, play) = world.character(id).map(|it| (it.pose(), it.play()))?;
-        match &self.does {
+        let mut with_item = |kind, prefers_drawn, act: fn(&mut World, Id, ItemId) -> Result<(), Error>| {
+            item_of_kind(world, id, kind, prefers_drawn)?
+                .map_or(Ok(Some(kind)), |item| act(world, id, item).map(|()| None))
+        };
+        let done = match &self.does {
+            Act::Draw(kind) => return with_item(kind, false, |world, id, item| world.draw(id, item, None).map(drop)),
+            Act::Equip(kind) => return with_item(kind, false, |world, id, item| world.equip(id, item, None).map(drop)),
+            Act::Stow(kind) => return with_item(kind, true, |world, id, item| world.stow(id, item).map(drop)),
+            Act::Drop(kind) => return with_item(kind, true, |world, id, item| world.drop_item(id, item).map(drop)),
+            Act::Unequip(kind) => return with_item(kind, true, World::unequip),
+            Act::Give(kind) => world.add_item(id, kind).map(drop),
+            Act::SetStyles(styles) => world.set_styles(id, Some(styles)),
+            Act::ClearStyles => world.set_styles(id, None),
+            Act::ShowMarker(it) => world
+                .show_marker(id, &Vec::from_iter(it.tags.iter().map(|tag| &**tag)), it.socket.as_deref(), it.seconds)
+                .map(drop),
+            Act::HideMarkers => world.hide_markers(id),
             Act::Press(key) => world.key_down(id, key),
             Act::Release(key) => world.key_up(id, key),
             Act::Tap(key) => world.key_down(id, key).and_then(|()| world.key_up(id, key)),
@@ -31,8 +47,17 @@ impl Deed {
             Act::AddInput(input) => world.add_input(id, input),
             Act::RemoveInput(input) => world.remove_input(id, input),
             Act::Despawn => world.despawn(id),
-        }
+        };
+        done.map(|()| None)
     }
+}
+
+fn item_of_kind(world: &World, id: Id, kind: &Name, prefers_drawn: bool) -> Result<Option<ItemId>, Error> {
+    world.content().items.named(kind)?;
+    let it = world.character(id)?;
+    let (drawn, owned) = (it.drawn_except_default(), it.items().into_iter().map(|(item, _)| item));
+    let choices = drawn.iter().copied().chain(owned).filter(|item| item.name == kind);
+    Ok(choices.min_by_key(|item| drawn.contains(item) != prefers_drawn).map(|item| item.id))
 }
 
 /// The places of a script's lines, in the order that they are done.

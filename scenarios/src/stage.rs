@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use fracas_kernel::Path;
-use fracas_world::{Error, Extensions, Id, Name, Problem, Settings, Spawn, SpotDef, SpotId, Time, World};
+use fracas_world::{Error, Extensions, Id, Name, Settings, Spawn, SpotDef, SpotId, Time, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Actor, PlacedSpot, ScenarioDef, pose};
@@ -69,6 +68,9 @@ pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut P
             problems.note(keys!["walls", n], world.add_wall(from, to, wall.thickness, wall.material.as_deref()));
         }
         def.characters.iter().enumerate().for_each(|(n, actor)| _ = spawn(world, actor, n, problems));
+        for (n, loose) in def.items.iter().enumerate() {
+            problems.note(keys!["items", n], world.place_item(&loose.item, pose(loose.position, 0.0)));
+        }
         let has_everyone = world.ids().len() == def.characters.len();
         for (n, spot) in def.spots.iter().enumerate() {
             place_spot(world, spot, n, has_everyone.then_some(&names), problems);
@@ -88,9 +90,7 @@ fn make_world(def: &ScenarioDef, extensions: &Extensions, problems: &mut Problem
     let usual = Settings::default();
     let settings =
         Settings { tick_rate: def.tick_rate.unwrap_or(usual.tick_rate), seed: def.seed.unwrap_or(0), ..usual };
-    let in_content =
-        |problem: Problem| Problem { path: Path([vec!["content".into()], problem.path.0].concat()), ..problem };
-    problems.0.extend(def.content.check(extensions).into_iter().map(in_content));
+    problems.add_of_content(def.content.check(extensions));
     match World::new(def.content.clone(), extensions.clone(), settings) {
         Err(Error::Content(_)) => None,
         made => problems.note(keys!["tick_rate"], made),
@@ -109,6 +109,12 @@ fn spawn(world: &mut World, actor: &Actor, n: usize, problems: &mut Problems) ->
     let id = problems.note(keys!["characters", n, key], spawned)?;
     for (place, tag) in actor.tags.iter().enumerate() {
         problems.note(keys!["characters", n, "tags", place], world.add_tag(id, tag));
+    }
+    for (place, item) in actor.items.iter().enumerate() {
+        let path = keys!["characters", n, "items", place];
+        if let Some(added) = problems.note(path.clone(), world.add_item(id, item)) {
+            problems.require(added.is_ok(), path, "there is no room for it; raise its kind's `capacity`");
+        }
     }
     for (pool, &amount) in actor.pools.iter() {
         let (path, held) = (keys!["characters", n, "pools", &**pool], world.character(id).ok()?.pool(pool));

@@ -51,6 +51,11 @@ impl World {
         &self.scratch.delivered
     }
 
+    /// The events of the calls since then, which the next step will return first.
+    pub fn pending_events(&self) -> &[Event] {
+        &self.events
+    }
+
     /// Each character reads what is shared and writes only itself, so they can go in any order, on any thread.
     fn advance_characters(&mut self) {
         self.sync_kernel();

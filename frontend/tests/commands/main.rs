@@ -3,6 +3,7 @@
 mod pairing;
 mod scenarios;
 mod support;
+mod tools;
 
 use std::fs;
 
@@ -12,7 +13,7 @@ use support::{printed, root};
 #[test]
 fn the_manuals_transcripts_are_what_the_commands_print() {
     let mut transcripts = 0;
-    for page in ["README.md", "docs/commands.md", "docs/scenarios.md"] {
+    for page in ["README.md", "docs/commands.md", "docs/scenarios.md", "docs/tools.md", "docs/tutorial.md"] {
         let text = fs::read_to_string(root().join(page)).unwrap().replace('\r', "");
         for block in text.split("```console\n$ fracas ").skip(1) {
             let (line, expected) = block.split_once("```").unwrap().0.split_once('\n').unwrap();
@@ -20,11 +21,13 @@ fn the_manuals_transcripts_are_what_the_commands_print() {
             transcripts += 1;
         }
     }
-    assert!(transcripts >= 5);
+    assert!(transcripts >= 8);
 }
 
 #[test]
-fn the_manuals_scenario_is_the_example_file() {
-    let read = |file| fs::read_to_string(root().join(file)).unwrap();
-    assert!(read("docs/scenarios.md").contains(&read("examples/parry.ron")));
+fn the_manuals_files_are_the_examples() {
+    let read = |file: &str| fs::read_to_string(root().join(file)).unwrap();
+    for (page, example) in [("scenarios", "parry"), ("tutorial", "spear/spear"), ("tutorial", "spear/try")] {
+        assert!(read(&format!("docs/{page}.md")).contains(&read(&format!("examples/{example}.ron"))), "{example}");
+    }
 }

@@ -1,7 +1,6 @@
 //! The commands for scenarios.
 
 use std::fs;
-use std::process::Output;
 
 use serde_json::Value;
 
@@ -9,14 +8,6 @@ use crate::support::*;
 
 fn summary(arguments: &[&str]) -> Value {
     serde_json::from_str(&printed(&[&["run", "--json"], arguments].concat())).unwrap()
-}
-
-/// Runs a command on a file, and gives its exit code and both outputs, without the folder's name.
-fn on_file(arguments: &[&str], text: &str) -> (i32, String, String) {
-    let folder = tempfile::tempdir().unwrap();
-    fs::write(folder.path().join("a.ron"), text).unwrap();
-    let Output { status, stdout, stderr } = command(arguments).arg("a.ron").current_dir(&folder).output().unwrap();
-    (status.code().unwrap(), String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap())
 }
 
 #[test]
@@ -41,33 +32,33 @@ fn a_brawl_takes_a_size_a_length_and_a_seed_and_threads_change_nothing() {
 
 #[test]
 fn a_shown_file_runs_as_the_built_in_one_does() {
-    let (code, timeline, _) = on_file(&["run"], &printed(&["show", "counter"]));
+    let (code, timeline, _) = on_file(&["run", "a.ron"], &printed(&["show", "counter"]));
     assert_eq!((code, timeline), (0, printed(&["run", "counter"])));
 }
 
 #[test]
 fn a_failed_expectation_exits_1_with_what_happened_instead() {
     let text = printed(&["show", "execution"]).replace("64 lost", "65 lost");
-    let (code, _, complaint) = on_file(&["run"], &text);
+    let (code, _, complaint) = on_file(&["run", "a.ron"], &text);
     assert!(code == 1 && complaint.starts_with("error: 1 failed expectation\na.ron:"), "{complaint}");
     assert!(complaint.contains("victim     damaged          64 lost, fatal, by hero"), "{complaint}");
-    let (code, summary, _) = on_file(&["run", "--json"], &text);
+    let (code, summary, _) = on_file(&["run", "a.ron", "--json"], &text);
     assert_eq!((code, serde_json::from_str::<Value>(&summary).unwrap()["failures"].as_array().unwrap().len()), (1, 1));
 }
 
 #[test]
 fn check_lists_every_problem_and_run_refuses_with_the_same_ones() {
     let text = r#"(content: (clips: {"Cut": ()}, moves: {"Cut": (clip: "Cutt")}))"#;
-    let (code, problems, totals) = on_file(&["check"], text);
+    let (code, problems, totals) = on_file(&["check", "a.ron"], text);
     assert_eq!((code, problems.lines().count(), &*totals), (1, 2, "error: 2 errors and 0 warnings\n"));
-    assert_eq!(on_file(&["run"], text), (1, String::new(), problems + "error: the scenario has 2 errors\n"));
+    assert_eq!(on_file(&["run", "a.ron"], text), (1, String::new(), problems + "error: the scenario has 2 errors\n"));
     assert_eq!(printed(&["check", "game"]), "0 errors and 0 warnings\n");
 }
 
 #[test]
 fn names_in_a_timeline_stay_text() {
     let text = printed(&["show", "execution"]).replace("\"friend\"", r#""友\u{1b}[2J\n""#);
-    let (code, timeline, _) = on_file(&["run"], &text);
+    let (code, timeline, _) = on_file(&["run", "a.ron"], &text);
     assert!(code == 0 && timeline.contains(r"友\u{1b}[2J\n") && !timeline.contains('\u{1b}'), "{timeline}");
 }
 
@@ -77,4 +68,17 @@ fn the_schema_describes_the_keys_and_refuses_others() {
     assert_eq!(schema["additionalProperties"], false);
     assert_eq!(schema["$defs"]["Actor"]["required"], serde_json::json!(["name", "kind", "position"]));
     assert!(schema["$defs"]["ClipDef"]["properties"]["windows"]["description"].is_string());
+}
+
+#[test]
+fn the_tutorials_spear_executes_and_falls_short_from_farther_away() {
+    let timeline = printed(&["run", "examples/spear/try.ron"]);
+    assert!(
+        timeline.ends_with(", 3 expectations met\n") && timeline.matches("reach_started").count() == 2,
+        "{timeline}"
+    );
+    let spear = serde_json::to_string(&root().join("examples/spear/spear.ron")).unwrap();
+    let farther = fs::read_to_string(root().join("examples/spear/try.ron")).unwrap().replace("(220,", "(300,");
+    let (code, _, complaint) = on_file(&["run", "a.ron"], &farther.replace("\"spear.ron\"", &spear));
+    assert!(code == 1 && complaint.contains("play_refused"), "{complaint}");
 }

@@ -1,17 +1,21 @@
 //! Turns bytes into calls on a world, and checks what must hold whatever they are. The fuzzer shares it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use fracas_format::Source;
 use fracas_scenarios::Scenario;
-use fracas_world::{Blow, Error, Event, EventKind, Extensions, Id, Moment, PlayId, Pose, Spawn, World, seconds};
+use fracas_world::{
+    Blow, Error, Event, EventKind, Extensions, Id, ItemId, Moment, PlayId, Pose, Spawn, Storage, World, seconds,
+};
 
-const KINDS: &[&str] = &["Hero", "Hero", "Soldier", "Soldier", "Brute", "Wrestler", "Wrestler", "Crate"];
-const KEYS: &[&str] = &["MouseLeft", "MouseRight", "Q", "Space", "E", "Tab"];
+const KINDS: &[&str] =
+    &["Hero", "Hero", "Soldier", "Soldier", "Brute", "Wrestler", "Wrestler", "Porter", "Porter", "Crate"];
+const KEYS: &[&str] = &["MouseLeft", "MouseRight", "Q", "Space", "E", "Tab", "1", "2", "3", "F", "G", "R", "T"];
 const INPUTS: &[&str] =
     &["Input.HeavyAttack", "Input.Special", "Input.Guard", "Input.Execute", "Input.Fire", "Input.Dash"];
+const ITEMS: &[&str] = &["Sword", "Sword", "Shield", "Greatsword", "Ring", "Maul", "Sack", "Torch"];
 const SEARCHES: &[&str] = &["Execute", "Counter", "Grab", "Chain"];
 const ROLES: &[&str] = &["Attacker", "Victim", "A", "B", "C"];
 
@@ -48,6 +52,50 @@ enum Call {
     Loan(bool),
     Team(Option<bool>),
     Spare(Pick),
+    Give(Pick),
+    /// For one of the character's items.
+    Item(Pick, ItemCall),
+    OtherItem(Pick, ItemCall),
+    PickUp(Pick),
+    Belt(Pick),
+    CancelChange,
+    Fists(bool),
+    Styles(bool),
+    Mark(Option<Pick>),
+}
+
+#[derive(Arbitrary, Clone, Copy, Debug)]
+enum ItemCall {
+    Draw(bool),
+    Request,
+    Stow,
+    Drop,
+    Equip(bool),
+    Unequip,
+    Drive,
+    Remove(bool),
+    Move(Pick),
+    Slot(Pick),
+}
+
+impl ItemCall {
+    fn make(self, world: &mut World, who: Id, item: ItemId) -> std::result::Result<(), Error> {
+        match self {
+            Self::Draw(is_off) => world.draw(who, item, is_off.then_some("Place.Off")).map(drop),
+            Self::Request => world.request_equip(who, item, None).map(drop),
+            Self::Stow | Self::Remove(false) => world.stow(who, item).map(drop),
+            Self::Drop => world.drop_item(who, item).map(drop),
+            Self::Equip(is_off) => world.equip(who, item, is_off.then_some("Place.Off")).map(drop),
+            Self::Unequip => world.unequip(who, item),
+            Self::Drive => world.set_driver(who, Some(item)).map(drop),
+            Self::Remove(true) => world.remove_item(who, item),
+            Self::Move(to) => {
+                let bags = world.character(who)?.items().into_iter().map(|(it, _)| Storage::Bag(it.id));
+                world.move_item(who, item, to.of(&Vec::from_iter(bags.chain([Storage::Pack, Storage::Bank])))).map(drop)
+            }
+            Self::Slot(slot) => world.set_belt_slot(who, slot.of(&[0, 1, 2]), Some(item)).map(drop),
+        }
+    }
 }
 
 impl Call {
@@ -56,9 +104,25 @@ impl Call {
         let place = |[x, y]: [i8; 2]| [f64::from(x) * 2.0, f64::from(y) * 2.0, 0.0];
         let play = world.character(who).ok().and_then(|it| it.play()).unwrap_or(PlayId(1));
         match self {
-            Self::Spawn(kind, at, team) => world
-                .spawn(kind.of(KINDS), Spawn::at(place(at), [1.0, f64::from(at[0]), 0.0]).team(team.into()))
-                .map(drop),
+            Self::Spawn(kind, at, team) => {
+                let spawn = Spawn::at(place(at), [1.0, f64::from(at[0]), 0.0]).team(team.into());
+                world.spawn(kind.of(KINDS), if team { spawn.player() } else { spawn }).map(drop)
+            }
+            Self::Give(item) => world.add_item(who, item.of(ITEMS)).map(drop),
+            Self::Item(item, call) | Self::OtherItem(item, call) => {
+                let owned = world.character(who)?.items().into_iter().map(|(it, _)| it.id);
+                call.make(world, who, item.of(&Vec::from_iter(owned.chain([ItemId(1)]))))
+            }
+            Self::PickUp(item) => {
+                let loose = world.loose_items().map(|(it, _)| it.id);
+                world.pick_up(who, item.of(&Vec::from_iter(loose.chain([ItemId(1)])))).map(drop)
+            }
+            Self::Belt(slot) => world.press_belt(who, slot.of(&[0, 1, 2])).map(drop),
+            Self::CancelChange => world.cancel_change(who),
+            Self::Fists(has_them) => world.set_default_item(who, has_them.then_some("Fists")),
+            Self::Styles(is_on) => world.set_styles(who, is_on.then_some("Warnings")),
+            Self::Mark(None) => world.hide_markers(who),
+            Self::Mark(Some(length)) => world.show_marker(who, &[], None, seconds(length.of(&[0.1, 2.0]))).map(drop),
             Self::Despawn(Pick(..100)) => world.despawn(who),
             Self::Key(key, true) => world.key_down(who, key.of(KEYS)),
             Self::Key(key, false) => world.key_up(who, key.of(KEYS)),
@@ -104,20 +168,33 @@ struct Twins {
     /// How many of each thing each character has begun and not ended.
     open: BTreeMap<(Id, EventKind), i32>,
     seen: BTreeMap<EventKind, u32>,
+    /// The items that have been made and not destroyed, going by the events.
+    items: BTreeSet<ItemId>,
 }
 
 impl Twins {
     fn call(&mut self, call: Call, who: Id) {
         assert_eq!(call.make(&mut self.straight, who), call.make(&mut self.restored, who));
         check_plays(&self.straight);
+        check_gear(&self.straight);
     }
 
     fn step(&mut self) {
         assert_eq!(self.straight.step(), self.restored.step());
         check_plays(&self.straight);
+        check_gear(&self.straight);
         for event in self.straight.events() {
             *self.seen.entry(event.kind()).or_default() += 1;
+            match event {
+                Event::ItemAdded { item, .. } => _ = self.items.insert(*item),
+                Event::ItemRemoved { item, .. } => assert!(self.items.remove(item), "{event:?}"),
+                _ => {}
+            }
             let (began, change) = match event {
+                Event::Equipped { .. } | Event::ReachStarted { .. } | Event::MarkerShown(_) => (event.kind(), 1),
+                Event::Unequipped { .. } => (EventKind::Equipped, -1),
+                Event::ReachEnded { .. } => (EventKind::ReachStarted, -1),
+                Event::MarkerHidden { .. } => (EventKind::MarkerShown, -1),
                 Event::CameraEntered { .. } | Event::AbilityStarted { .. } | Event::MoveStarted { .. } => {
                     (event.kind(), 1)
                 }
@@ -130,6 +207,7 @@ impl Twins {
             *open += change;
             assert!(*open >= 0, "{event:?} ends what never began");
         }
+        assert_eq!(all_items(&self.straight), Vec::from_iter(self.items.iter().copied()), "an item is lost or doubled");
     }
 
     fn stray(&mut self, bytes: &mut Unstructured) -> Result<()> {
@@ -154,12 +232,20 @@ impl Twins {
             self.call(Call::Loan(false), id);
         }
         (0..8 * 60).for_each(|_| self.step());
+        for id in self.straight.ids() {
+            self.call(Call::Fists(false), id);
+            for n in 0..self.straight.character(id).unwrap().items().len() {
+                self.call(Call::Item(Pick(n as u8), ItemCall::Unequip), id);
+            }
+        }
+        self.step();
         assert_eq!(self.straight.hash(), self.restored.hash());
         assert_eq!(self.straight.plays().count(), 0);
         for it in self.straight.ids().into_iter().map(|id| self.straight.character(id).unwrap()) {
             let of_death = ["State.Dead", "State.ActionsBlocked", "State.Intangible"];
             let is_own = |tag: &str| tag.starts_with("Kind.") || (it.has_tag("State.Dead") && of_death.contains(&tag));
             assert!(it.tags().iter().all(|tag| is_own(tag)), "{it:?} keeps {:?}", it.tags());
+            assert!(it.reach().is_none() && it.actions_for("Input.Bash").is_empty(), "{it:?}");
             assert!(it.playing().is_none() && !it.ignores_crowd() && !it.is_held_by_hit_stop(), "{it:?}");
         }
         self.open.retain(|_, open| *open != 0);
@@ -182,16 +268,45 @@ fn check_plays(world: &World) {
     }
 }
 
+/// Owned, on the ground, or in a bag there. They are sorted.
+fn all_items(world: &World) -> Vec<ItemId> {
+    let owned = world.ids().into_iter().flat_map(|id| world.character(id).unwrap().items()).map(|(item, _)| item);
+    let loose =
+        world.loose_items().flat_map(|(item, _)| world.loose_contents(item.id).unwrap().into_iter().chain([item]));
+    let mut all = Vec::from_iter(owned.chain(loose).map(|item| item.id));
+    all.sort_unstable();
+    all
+}
+
+/// No place holds two, no item is in two states, and a character has just the tags and keys of what is drawn.
+fn check_gear(world: &World) {
+    for it in world.ids().into_iter().map(|id| world.character(id).unwrap()) {
+        let (drawn, hanging, mut places) = (it.drawn(), it.hanging(), BTreeSet::new());
+        let held = drawn.iter().flat_map(|item| it.places_of(item.id));
+        assert!(held.chain(hanging.iter().map(|hung| hung.1)).all(|place| places.insert(place)), "{it:?}");
+        assert!(
+            hanging.iter().all(|(item, _)| !drawn.contains(item))
+                && it.driver().is_none_or(|item| drawn.contains(&item))
+        );
+        let mut on_body = drawn.iter().filter(|item| item.name != "Fists").chain(hanging.iter().map(|hung| &hung.0));
+        assert!(on_body.all(|item| it.storage_of(item.id).is_some_and(|storage| storage != Storage::Bank)), "{it:?}");
+        let has = |name: &str| drawn.iter().any(|item| item.name == name);
+        assert_eq!([has("Sword"), has("Ring")], [it.has_tag("Equipment.Sword"), it.has_tag("State.Swift")], "{it:?}");
+        assert_eq!(has("Shield"), !it.actions_for("Input.Bash").is_empty(), "{it:?}");
+    }
+}
+
 /// Returns how many events of each kind there were.
 pub fn drive(bytes: &[u8]) -> Result<BTreeMap<EventKind, u32>> {
-    let (bytes, (open, seen)) = (&mut Unstructured::new(bytes), Default::default());
-    let mut twins = Twins { straight: new_world(), restored: new_world(), open, seen };
+    let (bytes, (open, seen, items)) = (&mut Unstructured::new(bytes), Default::default());
+    let mut twins = Twins { straight: new_world(), restored: new_world(), open, seen, items };
     for n in 0..6 {
         twins.call(Call::Spawn(bytes.arbitrary()?, bytes.arbitrary()?, n % 2 == 0), Id(1));
     }
     while !bytes.is_empty() {
         let (call, who) = (Call::arbitrary(bytes)?, someone(&twins.straight, bytes)?);
-        if !matches!(call, Call::Spawn(..)) || twins.straight.ids().len() < 12 {
+        let is_crowded = twins.straight.ids().len() >= 12 || twins.items.len() >= 100;
+        if !(is_crowded && matches!(call, Call::Spawn(..) | Call::Give(_))) {
             twins.call(call, who);
         }
         (0..Pick::arbitrary(bytes)?.of(&[0, 0, 0, 1, 1, 2, 5, 12])).for_each(|_| twins.step());

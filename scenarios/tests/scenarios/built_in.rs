@@ -18,12 +18,15 @@ fn each_meets_its_expectations_and_ends_on_its_recorded_hash() {
     assert_eq!(
         Vec::from_iter(ends),
         [
-            "execution d3c61e473f7a9805",
-            "counter 32469ef283f9dff4",
-            "hallway 0f1b9a7a051920f7",
-            "chords 75be3568a1f53856",
-            "guard 55f0cfd4cd1b7ebf",
-            "brawl d0a8aa1fc787f7ad"
+            "execution bc2714ad25cdc877",
+            "counter 7e81c00c95459d26",
+            "hallway 876d32cffa7a5112",
+            "chords a4539d43ce919092",
+            "guard cf60a0f97a104eb4",
+            "wardrobe 4bc0380986df06f6",
+            "telegraphs 2f12b6358bce6fb1",
+            "arena 543c22c106ce1c93",
+            "brawl 0eee62c9ccc0220c"
         ]
     );
 }
@@ -65,6 +68,16 @@ fn threads_change_no_event_of_a_large_brawl() {
     }
     assert_eq!(alone.world.hash(), shared.world.hash());
     assert!(alone.count(EventKind::Hit) > 5000 && alone.count(EventKind::PlayStarted) > 50);
+}
+
+#[test]
+fn an_armys_viewers_are_warned_of_their_enemies_swings() {
+    let shown = |viewers| {
+        let mut scenario = mixed_brawl(100, 0);
+        scenario.def.armies.as_mut().unwrap().viewers = viewers;
+        finish(start(scenario)).count(EventKind::MarkerShown)
+    };
+    assert!(shown(0) == 0 && shown(4) > 4);
 }
 
 #[test]

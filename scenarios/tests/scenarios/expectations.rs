@@ -62,7 +62,7 @@ fn a_wrong_state_lists_each_difference() {
     assert_eq!(
         failures(&format!("{CUT} {expected}")),
         [
-            r#"expect_states[0].has: at 0.1 s, hero lacks State.Dead; it has ["Attack", "Kind.Hero"]"#,
+            r#"expect_states[0].has: at 0.1 s, hero lacks State.Dead; it has ["Attack", "DamageType.Slash", "Equipment.Sword", "Kind.Hero"]"#,
             "expect_states[0].lacks: at 0.1 s, hero has Attack",
             "expect_states[0].pools: at 0.1 s, hero has 200.00 of Vital.Health, not 1",
             "expect_states[0].pools: at 0.1 s, hero has no pool Gone",
@@ -87,4 +87,33 @@ fn a_mind_walks_to_its_enemy_and_fights_until_it_falls() {
         expect_events: [(event: damaged, who: "foe", says: ["fatal", "by brute"], count: 1), (event: move_started, from: 25, count: 0)],
     )"#;
     assert_eq!(finish(start(read(text).unwrap())).failures(), []);
+}
+
+#[test]
+fn wrong_equipment_is_listed_and_a_line_that_needs_an_item_fails_without_one() {
+    let keys = r#"script: [(at: 1, who: "hero", does: draw("Shield"))],
+        expect_states: [(who: "hero", driver: "Fists", places: {"Place.Off": "Sword"})]"#;
+    assert_eq!(
+        failures(keys),
+        [
+            "script[0].does: at 1 s, hero has no Shield",
+            "expect_states[0].driver: at 2 s, hero is driven by Sword, not Fists",
+            r#"expect_states[0].places: at 2 s, hero has {"Place.Main": "Sword"}"#,
+        ]
+    );
+}
+
+#[test]
+fn a_script_gives_draws_stows_and_drops_items_by_their_kind() {
+    let keys = r#"
+        script: [
+            (at: 0, who: "hero", does: give("Greatsword")), (at: 0, who: "hero", does: equip("Greatsword")),
+            (at: 0.1, who: "hero", does: unequip("Greatsword")), (at: 0.2, who: "hero", does: draw("Sword")),
+            (at: 0.8, who: "hero", does: stow("Sword")), (at: 1.5, who: "hero", does: drop("Greatsword")),
+        ],
+        expect_states: [
+            (at: 0.05, who: "hero", driver: "Greatsword"), (at: 0.15, who: "hero", driver: "Fists"),
+            (at: 0.7, who: "hero", driver: "Sword"), (who: "hero", places: {"Place.Main": "Fists", "Place.Back.Left": "Sword"}),
+        ]"#;
+    assert_eq!(failures(keys), [""; 0]);
 }

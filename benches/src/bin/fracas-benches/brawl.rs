@@ -15,6 +15,8 @@ use crate::HEADLINE_SIZE;
 use crate::measure::{Measurement, Times};
 
 pub const NAME: &str = "world/brawl";
+/// The first size again, with some of the fighters shown telegraphs.
+const VIEWED: (&str, u32) = ("world/viewed", 64);
 
 /// Game time before any timing, by when fighters are falling and being replaced at a steady rate.
 const WARM_UP: f64 = 6.0;
@@ -35,6 +37,7 @@ pub struct Fighting {
 
 /// One brawl, which each thread count carries on in its turn.
 struct Field {
+    name: &'static str,
     run: Run,
     size: usize,
     /// By thread count.
@@ -45,17 +48,17 @@ struct Field {
 }
 
 impl Field {
-    fn new(size: usize, thread_counts: usize) -> Result<Self, Box<dyn Error>> {
+    fn new((name, viewers): (&'static str, u32), size: usize, thread_counts: usize) -> Result<Self, Box<dyn Error>> {
         let mut scenario = Scenario::open("brawl")?;
         let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
-        (armies.size, armies.mixed) = (size.try_into()?, true);
+        (armies.size, armies.mixed, armies.viewers) = (size.try_into()?, true, viewers);
         scenario.def.expect_events.clear();
         let mut run = scenario.start(&Extensions::default())?;
         while run.world.now() < seconds(WARM_UP) {
             run.step()?;
         }
         let times = (0..thread_counts).map(|_| Times::default()).collect();
-        Ok(Self { totals: totals(&run), run, size, times, share_in_move: 1.0 })
+        Ok(Self { name, totals: totals(&run), run, size, times, share_in_move: 1.0 })
     }
 
     fn take_turns(&mut self, executors: &[Arc<dyn Executor>]) -> Result<(), fracas_world::Error> {
@@ -87,7 +90,9 @@ fn totals(run: &Run) -> [f64; 3] {
 pub fn measure(sizes: &[usize], threads: &[NonZeroUsize]) -> Result<Vec<Measurement>, Box<dyn Error>> {
     let executor = |&threads| Rayon::with_threads(threads).map(|rayon| Arc::new(rayon) as _);
     let executors: Vec<_> = threads.iter().map(executor).collect::<Result<_, _>>()?;
-    let mut fields: Vec<_> = sizes.iter().map(|&size| Field::new(size, threads.len())).collect::<Result<_, _>>()?;
+    let brawls = sizes.iter().map(|&size| ((NAME, 0), size)).chain([(VIEWED, sizes[0])]);
+    let mut fields: Vec<_> =
+        brawls.map(|(kind, size)| Field::new(kind, size, threads.len())).collect::<Result<_, _>>()?;
     let mut kiddo = baselines(Workload::FindMelee, 1).into_iter().find(|it| it.name() == "kiddo").ok_or("no kiddo")?;
     let (frames, mut kiddo_times) = (Workload::FindMelee.frames(HEADLINE_SIZE), Times::default());
     for _ in 0..ROUNDS {
@@ -96,7 +101,7 @@ pub fn measure(sizes: &[usize], threads: &[NonZeroUsize]) -> Result<Vec<Measurem
     }
 
     let (first, first_size, mut measurements) = (fields[0].times[0].turns.clone(), fields[0].size, Vec::new());
-    for Field { run, size, times, share_in_move, totals: before } in fields {
+    for Field { name, run, size, times, share_in_move, totals: before } in fields {
         let [seconds, hits, plays] = std::array::from_fn(|n| totals(&run)[n] - before[n]);
         let first = Vec::from_iter(first.iter().map(|turn| turn * size as f64 / first_size as f64));
         for (times, threads) in times.into_iter().zip(threads) {
@@ -106,7 +111,7 @@ pub fn measure(sizes: &[usize], threads: &[NonZeroUsize]) -> Result<Vec<Measurem
                 hits_per_second: hits / seconds,
                 plays_per_second: plays / seconds,
             };
-            let measurement = times.measurement(NAME, size, threads.get(), "fracas".to_owned(), &first);
+            let measurement = times.measurement(name, size, threads.get(), "fracas".to_owned(), &first);
             measurements.push(Measurement { fighting: Some(fighting), ..measurement });
         }
     }
