@@ -33,6 +33,7 @@ impl World {
             world.take_steps(&mut intents.steps);
             world.retarget(&intents.retargeting);
             world.land_touches(&mut intents.touches);
+            world.time_markers();
             world.end_clips(&mut intents.ended_clips);
             world.settle_plays();
             world.advance_reaches();

@@ -3,13 +3,13 @@
 use fracas_kernel::Teams;
 use glam::{DVec2, DVec3};
 
-use super::markers::{Life, Timing};
-use super::{Origin, Shape, Style, StyleSetDef, TelegraphDef, ViewRuleDef};
+use super::timing::{Life, Timing};
+use super::{Describes, Origin, Shape, Style, StyleSetDef, ViewRuleDef};
 use crate::character::Character;
 use crate::content::{Key, Linked, Name};
 use crate::equipment::ItemId;
 use crate::space::{Stance, degrees_between, heading};
-use crate::tags::TagList;
+use crate::tags::{self, TagList};
 use crate::time::Time;
 use crate::{CharacterRef, Id, World};
 
@@ -44,7 +44,8 @@ pub(crate) enum Sign {
 pub(super) struct Notice {
     pub subject: Id,
     pub tags: TagList,
-    pub item: Option<ItemId>,
+    /// The drawn item that it comes from. Its markers go with that, even those that are on the body.
+    pub source: Option<ItemId>,
     pub socket: Option<Name>,
     pub life: Life,
     pub timing: Timing,
@@ -81,6 +82,15 @@ impl Shape {
 }
 
 impl Character {
+    pub(super) fn has_drawn(&self, content: &Linked, item: ItemId) -> bool {
+        self.point_on_item(content, item, None).is_some()
+    }
+
+    /// An item, if a marker can sit on it at a socket.
+    pub(super) fn bearer(&self, content: &Linked, item: Option<ItemId>, socket: Option<&Name>) -> Option<ItemId> {
+        item.filter(|&item| self.point_on_item(content, item, socket).is_some())
+    }
+
     /// Where a socket is, on an item or else on the body. With none, or an unknown one, it is the origin of that.
     pub(super) fn point(&self, content: &Linked, item: Option<ItemId>, socket: Option<&Name>) -> Stance {
         let on_item = item.and_then(|item| self.point_on_item(content, item, socket));
@@ -112,7 +122,7 @@ impl World {
     }
 
     /// Every window that is open and has been announced, in order of id.
-    pub(super) fn open_notices(&self) -> Vec<Notice> {
+    pub(super) fn open_notices(&mut self) -> Vec<Notice> {
         let mut open = Vec::new();
         for character in self.roster.ecs.query::<&Character>().iter() {
             let Some(track) = character.track.as_ref().filter(|track| !track.is_fresh && track.holding != 0) else {
@@ -126,45 +136,71 @@ impl World {
         open.into_iter().filter_map(|(id, n, track)| self.notice(id, track, Sign::Window(n))).collect()
     }
 
-    fn notice(&self, subject: Id, number: u32, sign: Sign) -> Option<Notice> {
-        let (content, character) = (&*self.content, self.roster.get(subject).ok()?);
+    fn notice(&mut self, subject: Id, number: u32, sign: Sign) -> Option<Notice> {
+        let (content, character) = (self.content.clone(), self.roster.get(subject).ok()?);
         let track = character.track.as_ref().filter(|track| track.number == number)?;
-        let clip = &content.clips[track.clip];
-        let (def, start, end, life): (&TelegraphDef, _, _, _) = match sign {
-            // Its weapon has been put away since it opened.
-            Sign::Window(n) if track.spent >> n & 1 == 1 => return None,
+        let (clip, clip_name) = (&content.clips[track.clip], content.clips.name(track.clip));
+        let (def, start, end, life, window) = match sign {
+            // A role's share of the clip ends here.
+            Sign::Window(n) if clip.windows[n].start >= track.end => return None,
             Sign::Window(n) => {
-                let window = &clip.windows[n];
-                (window.telegraph()?, window.start, Some(window.end), Life::Window { track: number, window: n })
+                let (it, life) = (&clip.windows[n], Life::Window { track: number, window: n });
+                (it.telegraph()?, it.start, Some(it.end), life, Some((subject, number, n)))
             }
-            Sign::Flash(n) => (&clip.flashes[n].shows, clip.flashes[n].at, None, Life::Flash(clip.flashes[n].duration)),
-        };
-        let item = match &def.origin {
-            Origin::Custom(code) => {
-                content.extensions.origin_providers[code.key()].origin(self.character(subject).ok()?)
+            Sign::Flash(n) => {
+                let it = &clip.flashes[n];
+                (&it.shows, it.at, None, Life::Flash(it.duration), None)
             }
-            origin => character
-                .gear
-                .as_ref()
-                .filter(|_| *origin != Origin::Body)
-                .and_then(|gear| gear.origin(content, origin)),
         };
-        let on_clip = def.impact(clip, start).or(end).map(|end| (number, [start, end]));
+        // A late viewer is shown nothing of an item that has been put away since the window opened.
+        let is_spent = window.is_some_and(|(.., n)| track.spent >> n & 1 == 1);
+        let source = match window.and_then(|window| self.sights.sources.get(&window)) {
+            Some(None) => None,
+            Some(&Some(item)) if !is_spent && character.has_drawn(&content, item) => Some(item),
+            None if !is_spent => self.source(subject, &def.origin),
+            _ => return None,
+        };
+        let attack = TagList::from_iter(def.attack_tags((&content, clip, start), |n| track.usual_damage(n)));
+        drop(character);
+        self.sights.sources.extend(window.filter(|_| def.origin != Origin::Body).map(|window| (window, source)));
+
+        // The content's check cannot know which weapon will swing.
+        let swing = clip.swing_after(start).filter(|_| def.finds_attack && def.describes == Describes::Damage);
+        if swing.is_some_and(|(_, it)| it.damage.is_none()) {
+            for tag in def.tags.iter().filter(|name| !content.tags.has(&attack, name.tag())) {
+                self.warn(format!("the clip {clip_name:?} announces {tag:?}, which the weapon that it swings lacks"));
+            }
+        }
+        let impact = def.impact(clip, start);
         Some(Notice {
             subject,
-            tags: def.tags((content, clip, start), |n| track.usual_damage(n)).collect(),
-            item: item.filter(|&item| character.point_on_item(content, item, def.socket.as_ref()).is_some()),
+            tags: attack.into_iter().chain(tags::list(&def.tags)).collect(),
+            source,
             socket: def.socket.clone(),
             life,
-            timing: Timing { on_clip, has_impact: def.impact(clip, start).is_some(), began: self.state.now },
+            timing: Timing {
+                on_clip: impact.or(end).map(|end| (number, [start, end])),
+                has_impact: impact.is_some() && def.describes == Describes::Damage,
+                began: self.state.now,
+            },
             shape: def.shape.clone(),
             teams: def.teams,
         })
     }
 
+    /// The drawn item that an origin means now.
+    fn source(&self, subject: Id, origin: &Origin) -> Option<ItemId> {
+        let (content, subject) = (&*self.content, self.character(subject).ok()?);
+        let item = match origin {
+            Origin::Custom(code) => content.extensions.origin_providers[code.key()].origin(subject),
+            origin => subject.state().gear.as_ref()?.origin(content, origin),
+        };
+        item.filter(|&item| subject.state().has_drawn(content, item))
+    }
+
     pub(super) fn offer(&mut self, notice: &Notice, onlookers: &[Onlooker]) {
         let (content, subject) = (self.content.clone(), self.roster.get(notice.subject));
-        let Ok(origin) = subject.map(|it| it.point(&content, notice.item, notice.socket.as_ref())) else { return };
+        let Ok(origin) = subject.map(|it| it.point(&content, notice.source, notice.socket.as_ref())) else { return };
         for onlooker in onlookers.iter().filter(|it| it.id != notice.subject && notice.shape.reaches(origin, it.feet)) {
             if let Some(style) = self.style_for(&content, notice, onlooker) {
                 self.raise_marker(notice, onlooker.id, style);
@@ -185,8 +221,8 @@ impl World {
             ViewRuleDef::WithinDistance(it) => stance.feet.distance(onlooker.feet) <= it.distance + EDGE,
             ViewRuleDef::FacingViewer(it) => is_within_arc(stance.facing, onlooker.feet - stance.feet, it.half_angle),
             ViewRuleDef::Custom(code) => {
-                let (item, socket, tags) =
-                    (notice.item, notice.socket.clone(), content.tags.sorted_names(&notice.tags));
+                let (socket, tags) = (notice.socket.clone(), content.tags.sorted_names(&notice.tags));
+                let item = subject.state().bearer(content, notice.source, socket.as_ref());
                 let time_to_impact = notice.timing.time_to_impact(&subject.state());
                 content.extensions.view_rules[code.key()]
                     .shows(&Announcement { subject, tags, item, socket, time_to_impact }, viewer)

@@ -53,8 +53,8 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
 
 fn check_telegraph(content: &Linked, report: &mut Report, def: &TelegraphDef, (clip, start): (&ClipDef, Time)) {
     if let Origin::Item(tag) = &def.origin {
-        let held = content.items.iter().filter_map(|(_, item)| item.equippable.as_ref());
-        if !held.into_iter().any(|it| content.tags.has(&tags::list(&it.tags), tag.tag())) {
+        let mut held = content.items.iter().filter_map(|(_, item)| item.equippable.as_ref());
+        if !held.any(|it| content.tags.has(&tags::list(&it.tags), tag.tag())) {
             report.warn_at(
                 "origin",
                 "no_such_item",
@@ -82,7 +82,9 @@ fn check_telegraph(content: &Linked, report: &mut Report, def: &TelegraphDef, (c
             "no trace window follows in this section; add one, or name an `attack`",
         );
     }
-    if swing.is_some() || (!def.finds_attack && def.attack.is_some()) {
+    let named = if def.finds_attack { swing.and_then(|(_, it)| it.damage.as_ref()) } else { def.attack.as_ref() };
+    // An unknown config has its own error, and its tags cannot be told.
+    if named.map_or(swing.is_some(), |name| name.known().is_some()) {
         let of_weapons = content
             .characters
             .iter()
@@ -90,7 +92,7 @@ fn check_telegraph(content: &Linked, report: &mut Report, def: &TelegraphDef, (c
             .chain(content.items.iter().filter_map(|(_, it)| it.weapon.as_ref()));
         // Which weapon will swing is not known, so any may give a tag.
         let usual = of_weapons.filter_map(|weapon| weapon.damage.as_ref()?.known()).map(Some).chain([None]);
-        let usual = usual.filter(|config| config.is_none() || swing.is_some_and(|(_, it)| it.damage.is_none()));
+        let usual = usual.filter(|config| config.is_none() || named.is_none());
         let carried =
             TagList::from_iter(usual.flat_map(|config| def.attack_tags((content, clip, start), move |_| config)));
         report.each("tags", &def.tags, |report, tag| {

@@ -6,8 +6,8 @@ use fracas_kernel::Teams;
 use serde::Serialize;
 
 use super::announce::Notice;
+use super::timing::{Life, Reading, Timing};
 use super::{Shape, Style, StyleSetDef};
-use crate::character::Character;
 use crate::content::{Key, Name};
 use crate::equipment::ItemId;
 use crate::error::{Error, require};
@@ -45,50 +45,18 @@ pub struct Marker {
     pub position: [f64; 3],
     /// From 0 to 1 over the windup, or with no blow over its own length. With neither it stays 0.
     pub progress: f64,
-    /// Until its progress is 1, at the clip's present rate.
+    /// Until its progress is 1, at the clip's present rate. It too stays 0 if that is unknown.
     pub time_to_impact: Time,
-}
-
-/// What takes a marker down, besides the loss of its subject, item or viewer.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Life {
-    Window {
-        track: u32,
-        window: usize,
-    },
-    /// After this long.
-    Flash(Time),
-    /// After this long, unless that is 0.
-    Call(MarkerHandle, Time),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Timing {
-    /// A track, and the stretch of its clip that progress follows.
-    pub on_clip: Option<(u32, [Time; 2])>,
-    /// Whether that ends with a blow.
-    pub has_impact: bool,
-    pub began: Time,
-}
-
-impl Timing {
-    fn by_clip(self, subject: &Character) -> Option<(f64, Time)> {
-        let (number, [start, end]) = self.on_clip?;
-        let track = subject.track.as_ref().filter(|track| track.number == number)?;
-        let progress = if track.time < end { (track.time - start).over(end - start) } else { 1.0 };
-        Some((progress, (end - track.time).max(Time::ZERO).times(1.0 / track.present_rate())))
-    }
-
-    pub fn time_to_impact(self, subject: &Character) -> Option<Time> {
-        self.by_clip(subject).filter(|_| self.has_impact).map(|(_, left)| left)
-    }
 }
 
 #[derive(Clone, Debug)]
 struct Raised {
     marker: Marker,
+    /// As its notice has it.
+    source: Option<ItemId>,
     life: Life,
     timing: Timing,
+    reading: Reading,
 }
 
 /// What only this peer's players see.
@@ -99,6 +67,8 @@ pub(crate) struct Sights {
     raised: Vec<Raised>,
     /// Those of `show_marker` that are running, for late viewers.
     calls: BTreeMap<MarkerHandle, Notice>,
+    /// The item that each open window came from, for late viewers. By subject, track and window.
+    pub(super) sources: BTreeMap<(Id, u32, usize), Option<ItemId>>,
     issued: u64,
 }
 
@@ -113,46 +83,34 @@ impl Sights {
     }
 }
 
-impl Life {
-    fn length(self) -> Option<Time> {
-        let (Self::Flash(length) | Self::Call(_, length)) = self else { return None };
-        (length > Time::ZERO).then_some(length)
-    }
-
-    fn has_run_out(self, began: Time, now: Time) -> bool {
-        self.length().is_some_and(|length| now - began >= length)
-    }
-}
-
 impl Raised {
     /// Brings it up to date, and returns whether it is still up.
     fn follow(&mut self, world: &World) -> bool {
-        let (Ok(subject), marker, now) = (world.roster.get(self.marker.subject), &mut self.marker, world.state.now)
-        else {
+        let (content, now, marker) = (&*world.content, world.state.now, &mut self.marker);
+        let Ok(subject) = world.roster.get(marker.subject) else { return false };
+        self.reading = self.timing.read(self.life, &subject, self.reading, now);
+        (marker.progress, marker.time_to_impact) = (self.reading.progress, self.reading.left);
+        // Its last position is on the item, and not wherever the body has a socket of that name.
+        if self.source.is_some_and(|item| !subject.has_drawn(content, item)) {
             return false;
-        };
-        let point = subject.point(&world.content, marker.item, marker.socket.as_ref());
-        marker.position = point.to_host(&world.settings.frame).position;
-        let age = now - self.timing.began;
-        match (self.timing.by_clip(&subject), self.life.length()) {
-            (Some(timed), _) => (marker.progress, marker.time_to_impact) = timed,
-            (None, Some(length)) if self.timing.on_clip.is_none() => {
-                (marker.progress, marker.time_to_impact) = (age.over(length).min(1.0), (length - age).max(Time::ZERO));
-            }
-            // A flash that outlives its clip stays as it was.
-            (None, _) => {}
         }
-        let is_open = |number, window: usize| {
-            subject.track.as_ref().is_some_and(|it| it.number == number && (it.holding & !it.spent) >> window & 1 == 1)
-        };
-        marker.item.is_none_or(|item| subject.point_on_item(&world.content, item, None).is_some())
-            && !self.life.has_run_out(self.timing.began, now)
-            && if let Life::Window { track, window } = self.life { is_open(track, window) } else { true }
+        let point = subject.point(content, marker.item, marker.socket.as_ref());
+        marker.position = point.to_host(&world.settings.frame).position;
+        match self.life {
+            Life::Window { track, window } => subject.is_announcing(track, window, self.source),
+            life => !life.has_run_out(self.timing.began, now),
+        }
     }
 
-    fn hidden(self) -> Event {
-        let Marker { id, viewer, subject, presenter, .. } = self.marker;
-        Event::MarkerHidden { who: viewer, marker: id, subject, presenter }
+    fn updated(&self) -> Event {
+        let Marker { id, viewer, progress, time_to_impact, position, ref presenter, .. } = self.marker;
+        let presenter = presenter.clone();
+        Event::MarkerUpdated { who: viewer, marker: id, presenter, position, progress, time_to_impact }
+    }
+
+    fn hidden(&self) -> Event {
+        let Marker { id, viewer, subject, ref presenter, .. } = self.marker;
+        Event::MarkerHidden { who: viewer, marker: id, subject, presenter: presenter.clone() }
     }
 }
 
@@ -192,7 +150,7 @@ impl World {
         let notice = Notice {
             subject: id,
             tags,
-            item: None,
+            source: None,
             socket: socket.map(Name::from),
             life: Life::Call(handle, length),
             timing: Timing { on_clip: None, has_impact: false, began: self.state.now },
@@ -224,6 +182,8 @@ impl World {
             return;
         }
         self.sights.viewers.remove(&id);
+        // A hook may call this between a tick's announcements. The windows among those are offered below.
+        self.scratch.onlookers.retain(|it| it.id != id);
         self.hide_where(|it| it.marker.viewer == id);
         self.sights.viewers.extend(styles.map(|styles| (id, styles)));
         if let Some(onlooker) = self.onlooker(id) {
@@ -240,20 +200,22 @@ impl World {
     }
 
     fn hide_where(&mut self, wanted: impl Fn(&Raised) -> bool) {
-        self.events.extend(self.sights.raised.extract_if(.., |it| wanted(it)).map(Raised::hidden));
+        self.events.extend(self.sights.raised.extract_if(.., |it| wanted(it)).map(|it| it.hidden()));
     }
 
     pub(super) fn raise_marker(&mut self, notice: &Notice, viewer: Id, style: &Style) {
-        let (life, tags) = (notice.life, self.content.tags.sorted_names(&notice.tags));
-        let life = if life == Life::Flash(Time::ZERO) { Life::Flash(style.duration) } else { life };
-        if life == Life::Flash(Time::ZERO) {
-            return self.warn(format!("a flash of {tags:?} shows nothing, as neither it nor its style has a duration"));
-        }
-        // A viewer who came during this tick has been offered it already.
-        let is_same =
-            |it: &Raised| it.life == life && (it.marker.viewer, it.marker.subject) == (viewer, notice.subject);
-        if matches!(life, Life::Window { .. }) && self.sights.raised.iter().any(is_same) {
-            return;
+        let life = if notice.life == Life::Flash(Time::ZERO) { Life::Flash(style.duration) } else { notice.life };
+        let Ok(subject) = self.roster.get(notice.subject) else { return };
+        let (socket, clip) =
+            (notice.socket.as_ref().or(style.socket.as_ref()), subject.track.as_ref().map(|it| it.clip));
+        let (item, tags) =
+            (subject.bearer(&self.content, notice.source, socket), self.content.tags.sorted_names(&notice.tags));
+        drop(subject);
+        if let Some(clip) = clip.filter(|_| life == Life::Flash(Time::ZERO)) {
+            let clip = self.content.clips.name(clip);
+            return self.warn(format!(
+                "a flash of {tags:?} in the clip {clip:?} shows nothing, as neither it nor its style has a duration"
+            ));
         }
         let marker = Marker {
             id: MarkerId(self.sights.issue()),
@@ -261,34 +223,38 @@ impl World {
             subject: notice.subject,
             tags,
             presenter: style.presenter.clone(),
-            item: notice.item,
-            socket: notice.socket.clone().or_else(|| style.socket.clone()),
+            item,
+            socket: socket.cloned(),
             position: [0.0; 3],
             progress: 0.0,
             time_to_impact: Time::ZERO,
         };
-        let mut raised = Raised { marker, life, timing: notice.timing };
+        let mut raised =
+            Raised { marker, source: notice.source, life, timing: notice.timing, reading: Reading::default() };
         raised.follow(self);
         self.events.push(Event::MarkerShown(Box::new(raised.marker.clone())));
         self.sights.raised.push(raised);
+    }
+
+    /// Reads the clips before those that are over are taken away, so that a marker which ends with one reaches 1.
+    pub(crate) fn time_markers(&mut self) {
+        for it in &mut self.sights.raised {
+            if let Ok(subject) = self.roster.get(it.marker.subject) {
+                it.reading = it.timing.read(it.life, &subject, it.reading, self.state.now);
+            }
+        }
     }
 
     /// The tick's last phase. A marker whose window has just closed gets a last update, so its progress reaches 1.
     pub(crate) fn follow_markers(&mut self) {
         let (now, mut raised) = (self.state.now, std::mem::take(&mut self.sights.raised));
         self.sights.calls.retain(|_, notice| !notice.life.has_run_out(notice.timing.began, now));
+        let is_open = |&(id, track, n): &_| self.roster.get(id).is_ok_and(|it| it.is_announcing(track, n, None));
+        self.sights.sources.retain(|window, _| is_open(window));
         raised.retain_mut(|it| {
             let is_up = it.follow(self);
-            let Marker { id, viewer, progress, time_to_impact, position, ref presenter, .. } = it.marker;
-            self.events.push(Event::MarkerUpdated {
-                who: viewer,
-                marker: id,
-                presenter: presenter.clone(),
-                position,
-                progress,
-                time_to_impact,
-            });
-            self.events.extend((!is_up).then(|| it.clone().hidden()));
+            self.events.push(it.updated());
+            self.events.extend((!is_up).then(|| it.hidden()));
             is_up
         });
         self.sights.raised = raised;

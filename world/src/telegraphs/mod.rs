@@ -6,6 +6,7 @@ mod announce;
 mod check;
 mod def;
 mod markers;
+mod timing;
 
 use fracas_kernel::Tag;
 
@@ -36,7 +37,11 @@ impl ClipDef {
     /// When the blow lands that an open telegraph counts down to by hand.
     pub(crate) fn countdown(&self, time: Time) -> Option<Time> {
         let open = self.windows.iter().filter(|window| window.holds(time));
-        open.filter_map(|window| Some(window.start + window.telegraph()?.time_to_impact?)).filter(|&it| it > time).min()
+        let blows = open.filter_map(|window| {
+            let def = window.telegraph().filter(|def| def.describes == Describes::Damage)?;
+            Some(window.start + def.time_to_impact?)
+        });
+        blows.filter(|&it| it > time).min()
     }
 }
 
@@ -65,7 +70,7 @@ impl TelegraphDef {
         config.into_iter().flat_map(|key| &content.damage[key].tags).chain(extra).map(|name| name.tag())
     }
 
-    /// When its blow lands, in the clip's time.
+    /// What it counts down to, in the clip's time.
     fn impact(&self, clip: &ClipDef, start: Time) -> Option<Time> {
         let next_trace = || clip.next_trace(start).filter(|_| self.describes == Describes::Damage);
         self.time_to_impact.map(|time| start + time).or_else(next_trace)
