@@ -3,10 +3,10 @@
 use glam::DVec2;
 use serde::Serialize;
 
-use fracas_kernel::AnchorMode;
+use fracas_kernel::{AnchorMode, RoleDef};
 
 use crate::content::{Content, Linked, Name, Problem};
-use crate::error::Error;
+use crate::error::{Error, require};
 use crate::space::heading;
 use crate::{Extensions, InputDef, MappingDef};
 
@@ -17,7 +17,7 @@ pub struct RoleOffset {
     pub role: Name,
     /// Forward and right of the anchor.
     pub offset: [f64; 2],
-    /// To the right of the anchor's facing, from above -180 up to 180.
+    /// To the right of the anchor's facing. A derived one is from above -180 up to 180.
     pub yaw: f64,
     /// If not, its clip has no start pose, and these are what the action has now.
     pub is_derived: bool,
@@ -53,10 +53,20 @@ pub struct ActionTag {
     pub exists: bool,
 }
 
+/// To a hundredth, and with no negative zero.
+fn round(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0 + 0.0
+}
+
+/// As it was written: a plain conversion would make 0.1 into 0.10000000149.
+fn widen(value: f32) -> f64 {
+    value.to_string().parse().unwrap_or(value.into())
+}
+
 /// # A designer's tools
 impl Content {
     /// Each role's offset and yaw, from the `start_pose` of its clip. They are measured from the anchor role's pose if
-    /// that has one, and for a centroid action from the middle of the poses.
+    /// that has one, and for a centroid action from the middle of the poses. They are rounded to a hundredth.
     pub fn derive_offsets(&self, action: &str) -> Result<Vec<RoleOffset>, Error> {
         let (def, timeline) = (self.actions.named(action)?, self.timelines.named(action).ok());
         let pose_of = |role: &str| {
@@ -65,28 +75,28 @@ impl Content {
             Ok(pose.map(|pose| (DVec2::new(pose.forward, pose.right), pose.yaw)))
         };
         let poses = def.roles.iter().map(|role| pose_of(&role.name)).collect::<Result<Vec<_>, Error>>()?;
+        let mut numbers = poses.iter().flatten().flat_map(|&(place, yaw)| [place.x, place.y, yaw]);
+        require(numbers.all(|it| it.abs() <= 1e9), "a start pose", "within a billion of 0")?;
         let (origin, turn) = match def.anchor_mode {
             AnchorMode::AtRole => {
                 let anchor = def.anchor_role.as_ref().map_or(Ok(0), |name| def.role(name))?;
                 poses.get(anchor).copied().flatten().unwrap_or_default()
             }
             AnchorMode::Centroid => {
-                (poses.iter().flatten().map(|it| it.0).sum::<DVec2>() / poses.iter().flatten().count() as f64, 0.0)
+                // Beside a role that stays as it is, the others keep the middle that they have.
+                let kept = |role: &RoleDef| if poses.contains(&None) { role.offset.map(widen) } else { [0.0; 2] };
+                let posed = def.roles.iter().zip(&poses).filter_map(|(role, pose)| Some((role, (*pose)?.0)));
+                let sum = posed.map(|(role, place)| place - DVec2::from(kept(role))).sum::<DVec2>();
+                (sum / poses.iter().flatten().count() as f64, 0.0)
             }
         };
-        // To a hundredth, and with no negative zero.
-        let round = |value: f64| (value * 100.0).round() / 100.0 + 0.0;
         let offsets = def.roles.iter().zip(poses).map(|(role, pose)| {
-            let derived = pose.map(|(place, yaw)| {
-                (heading(-turn).rotate(place - origin).into(), 180.0 - (180.0 - yaw + turn).rem_euclid(360.0))
+            let (offset, yaw) = pose.map_or((role.offset.map(widen), widen(role.yaw)), |(place, yaw)| {
+                let offset = heading(-turn).rotate(place - origin).to_array().map(round);
+                // Rounded first, so that nothing just short of a half turn becomes -180.
+                (offset, round(180.0 - (180.0 - round(yaw - turn)).rem_euclid(360.0)))
             });
-            let (offset, yaw): ([f64; 2], _) = derived.unwrap_or((role.offset.map(f64::from), role.yaw.into()));
-            RoleOffset {
-                role: (&role.name).into(),
-                offset: offset.map(round),
-                yaw: round(yaw),
-                is_derived: pose.is_some(),
-            }
+            RoleOffset { role: (&role.name).into(), offset, yaw, is_derived: pose.is_some() }
         });
         Ok(offsets.collect())
     }
@@ -100,7 +110,7 @@ impl Content {
         let mut mapped = foldhash::HashSet::from_iter(
             input.mappings.iter().map(|it| &it.action).chain(rows.filter_map(|it| it.action.as_ref())),
         );
-        let added = input.keys.iter().filter(|key| mapped.insert(&key.action)).map(|key| {
+        let added = input.keys.iter().filter(|key| !key.action.is_empty() && mapped.insert(&key.action)).map(|key| {
             let tag = Some(naming.tag_of(&key.action)).filter(|tag| linked.tags.exists(tag)).unwrap_or_default();
             MappingDef { action: key.action.clone(), input: (*tag).into(), required_tags: Vec::new() }
         });
@@ -109,9 +119,8 @@ impl Content {
 
     /// The same, without the mappings whose action none of its keys has.
     pub fn sync_mappings(&self, item: &str, naming: TagNaming) -> Result<Vec<MappingDef>, Error> {
-        let (actions, mut mappings) =
-            (self.input_of(item)?.1.keys.iter().map(|key| &key.action), self.populate_mappings(item, naming)?);
-        let actions = foldhash::HashSet::from_iter(actions);
+        let actions = foldhash::HashSet::from_iter(self.input_of(item)?.1.keys.iter().map(|key| &key.action));
+        let mut mappings = self.populate_mappings(item, naming)?;
         mappings.retain(|mapping| actions.contains(&mapping.action));
         Ok(mappings)
     }
