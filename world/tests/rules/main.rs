@@ -7,3 +7,5 @@ mod movement;
 mod paired;
 mod state;
 mod support;
+mod telegraphs;
+mod tools;
