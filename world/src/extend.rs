@@ -119,7 +119,7 @@ pub trait ItemScript: Send + Sync {
     /// It has been drawn, and its keys and abilities given.
     fn equipped(&self, _world: &mut World, _holder: Id, _item: ItemId) {}
 
-    /// It has been put away, dropped or destroyed.
+    /// It has been put away, dropped or destroyed. Its abilities are taken back next.
     fn unequipped(&self, _world: &mut World, _holder: Id, _item: ItemId) {}
 }
 

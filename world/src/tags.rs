@@ -191,6 +191,7 @@ impl World {
         let (tag, character) = (self.content.tags.find(tag)?, self.roster.change(id)?);
         character.own_tags.push(tag);
         character.tags.add(tag);
+        self.heed_cancel_tags(id);
         Ok(())
     }
 

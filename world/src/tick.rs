@@ -26,6 +26,7 @@ impl World {
             world.serve_asks();
             world.aim_moves();
             world.advance_plays();
+            world.stop_cancelled_changes();
             world.state.now += world.tick_length;
             world.advance_characters();
             let mut intents = world.find_contacts();

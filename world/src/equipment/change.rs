@@ -101,7 +101,7 @@ impl World {
         self.gear_to_change(id)?;
         self.act(|world| {
             world.stop_change(id);
-            world.settle_gear(id, Time::ZERO);
+            world.settle_gear(id);
         });
         Ok(())
     }
@@ -117,13 +117,13 @@ impl World {
             Ok(steps) => steps,
             Err(why) => return Change::Refused(self.refuse_item(id, item, why)),
         };
-        let claims = steps.iter().filter_map(|step| it.claim(step.incoming?, step.place.as_deref()).ok());
-        let places = |(item, claim): (super::Item, super::places::Claim)| {
+        let mut reserved = Vec::new();
+        for (item, claim) in steps.iter().filter_map(|step| it.claim(step.incoming?, step.place.as_deref()).ok()) {
             let listed = &item.equippable(&self.content).hold_places;
-            claim.rows.into_iter().map(|row| listed[row].place.tag())
-        };
-        let sequence = Sequence { reserved: claims.flat_map(places).collect(), steps: steps.into(), reach: None };
-        self.gear(id).into_iter().for_each(|gear| gear.sequence = Some(sequence.clone()));
+            reserved.extend(claim.rows.iter().map(|&row| listed[row].place.tag()));
+        }
+        let Some(gear) = self.gear(id) else { return Change::Refused(ItemRefusal::NotOwned) };
+        gear.sequence = Some(Sequence { reserved, steps: steps.into(), reach: None });
         self.state.changing.insert(id);
         self.act(|world| {
             world.take_next_steps(id);
@@ -147,7 +147,9 @@ impl World {
     /// Commits each step that takes no time, up to one that has a reach.
     fn take_next_steps(&mut self, id: Id) {
         let content = self.content.clone();
-        while let Some(sequence) = self.sequence(id).filter(|it| it.reach.is_none()) {
+        loop {
+            self.heed_cancel_tags(id);
+            let Some(sequence) = self.sequence(id).filter(|it| it.reach.is_none()) else { break };
             let Some(name) = sequence.steps.front().map(|step| step.clip.clone()) else {
                 self.stop_change(id);
                 break;
@@ -160,35 +162,31 @@ impl World {
                     }
                     self.events.push(Event::ReachStarted { who: id, clip: name });
                 }
-                unusable => {
-                    unusable.into_iter().for_each(|(_, name)| {
-                        self.warn(format!("there is no clip {name:?} for a reach, so its step is instant"))
-                    });
+                Some((None, name)) => {
+                    self.warn(format!("there is no clip {name:?} for a reach, so its step is instant"));
                     self.commit(id, Time::ZERO);
                 }
+                None => _ = self.commit(id, Time::ZERO),
             }
         }
-        self.settle_gear(id, Time::ZERO);
+        self.settle_gear(id);
     }
 
     fn commit(&mut self, id: Id, blend: Time) -> Option<()> {
         let (content, step) = (self.content.clone(), self.sequence(id)?.steps.pop_front()?);
-        let carried = |world: &mut Self, item: Option<ItemId>| {
-            world.gear(id)?.owned(item?).filter(|&(_, storage)| storage != Storage::Bank).map(|(item, _)| item)
-        };
-        match carried(self, step.outgoing) {
-            Some(item) if step.drops => self.put_on_ground(id, item.id),
-            Some(item) => self.roster.get_mut(id).ok()?.let_go_of(&content, item.id),
+        let gear = self.gear(id)?;
+        let [outgoing, incoming] = [step.outgoing, step.incoming].map(|item| Some(gear.carried(item?)?.id));
+        // Kept with the gear, as a callback may be the first to settle.
+        gear.told.blends = outgoing.into_iter().chain(incoming).map(|item| (item, blend)).collect();
+        match outgoing {
+            Some(item) if step.drops => self.put_on_ground(id, item),
+            Some(item) => self.put_away(id, item),
             None => {}
         }
-        if let Some(item) = carried(self, step.incoming) {
-            self.roster.get_mut(id).ok()?.take_in_hand(
-                &content,
-                item,
-                step.place.and_then(|name| content.tags.get(&name)),
-            );
+        if let Some(item) = incoming {
+            self.take_in_hand(id, item, step.place.as_deref());
         }
-        self.settle_gear(id, blend);
+        self.settle_gear(id);
         let code = content.characters[self.roster.get(id).ok()?.def].equipment.as_ref()?.planner.as_ref()?;
         content.extensions.planners[code.key()].committed(self, id, &step.note?);
         Some(())
@@ -206,22 +204,34 @@ impl World {
     pub(crate) fn cut_last_reach(&mut self, id: Id) {
         if self.sequence(id).is_some_and(|it| !it.has_steps()) {
             self.stop_change(id);
-            self.settle_gear(id, Time::ZERO);
+            self.settle_gear(id);
+        }
+    }
+
+    /// Stops a character's running change if it has one of its cancel tags.
+    pub(crate) fn heed_cancel_tags(&mut self, id: Id) {
+        let is_cancelled = self.roster.get(id).is_ok_and(|it| {
+            let running = it.outfit(&self.content).filter(|(gear, _)| gear.sequence.is_some());
+            running.is_some_and(|(_, body)| self.content.tags.has_any(&it.tags, &body.cancel_tags))
+        });
+        if is_cancelled {
+            self.act(|world| {
+                world.stop_change(id);
+                world.settle_gear(id);
+            });
+        }
+    }
+
+    /// Before time passes, so that a tag that ends within this tick still counts.
+    pub(crate) fn stop_cancelled_changes(&mut self) {
+        for id in self.state.changing.clone() {
+            self.heed_cancel_tags(id);
         }
     }
 
     pub(crate) fn advance_reaches(&mut self) {
         for id in self.state.changing.clone() {
-            let is_cancelled = self.character(id).is_ok_and(|it| {
-                let state = it.state();
-                state
-                    .outfit(it.content)
-                    .is_some_and(|(_, body)| it.content.tags.has_any(&state.tags, &body.cancel_tags))
-            });
-            if is_cancelled {
-                self.stop_change(id);
-                self.settle_gear(id, Time::ZERO);
-            }
+            self.heed_cancel_tags(id);
             let mut left = self.tick_length;
             while let Some(rest) = self.advance_reach(id, left).filter(|&rest| rest > Time::ZERO) {
                 left = rest;

@@ -48,6 +48,7 @@ fn check_item(content: &Linked, report: &mut Report, item: &ItemDef) {
     report.each("stow_places", &item.stow_places, |report, row| {
         check_reach(content, report, "draw_clip", &row.draw_clip);
         check_reach(content, report, "stow_clip", &row.stow_clip);
+        check_repeats(report, ["overrides", "hand"], &row.overrides, |it| &it.hand);
         report.each("overrides", &row.overrides, |report, it| {
             check_reach(content, report, "draw_clip", &it.draw_clip);
             check_reach(content, report, "stow_clip", &it.stow_clip);
@@ -62,11 +63,9 @@ fn check_item(content: &Linked, report: &mut Report, item: &ItemDef) {
         report.error_at("options", "too_many", "an item offers at most four; remove some");
     }
     let Some(def) = &item.equippable else {
-        for (key, _) in
-            [("weapon", item.weapon.is_some()), ("guard", item.guard.is_some()), ("armor", !item.armor.is_empty())]
-                .iter()
-                .filter(|it| it.1)
-        {
+        let parts =
+            [("weapon", item.weapon.is_some()), ("guard", item.guard.is_some()), ("armor", !item.armor.is_empty())];
+        for (key, _) in parts.into_iter().filter(|&(_, is_given)| is_given) {
             report.warn_at(key, "never_drawn", "this counts only while the item is drawn; give it `equippable`");
         }
         return;
@@ -87,6 +86,19 @@ fn check_item(content: &Linked, report: &mut Report, item: &ItemDef) {
             }
         });
     });
+}
+
+/// As a spawn packs them: in order, and with no bag in a bag.
+fn all_fit<'a>(capacity: u32, items: impl Iterator<Item = &'a ItemDef>) -> bool {
+    let (mut in_pack, mut in_bags) = (capacity, 0_u64);
+    for item in items {
+        match item.bag {
+            room if in_pack > 0 => (in_pack, in_bags) = (in_pack - 1, in_bags + u64::from(room.unwrap_or(0))),
+            None if in_bags > 0 => in_bags -= 1,
+            _ => return false,
+        }
+    }
+    true
 }
 
 fn check_body(content: &Linked, report: &mut Report, kind: &CharacterDef, body: &EquipmentDef) {
@@ -121,11 +133,14 @@ fn check_body(content: &Linked, report: &mut Report, kind: &CharacterDef, body: 
             report.warn("missing_place", format_args!("it cannot hang in {:?}; add that to `places`", row.place));
         }
     });
-    let bags = body.items.iter().filter_map(def_of).filter_map(|item| item.bag).map(u64::from).sum::<u64>();
     if body.items.len() + body.bank.len() > MOST_ITEMS {
         report.error_at("items", "too_many", "a character owns at most 1,024 items; remove some");
-    } else if body.capacity.is_some_and(|most| body.items.len() as u64 > u64::from(most) + bags) {
-        report.warn_at("items", "no_room", "some do not fit, and start in the bank; raise `capacity`");
+    } else if body.capacity.is_some_and(|most| !all_fit(most, body.items.iter().filter_map(def_of))) {
+        report.warn_at(
+            "items",
+            "no_room",
+            "some do not fit, and start in the bank; raise `capacity`, or list bags first",
+        );
     }
     if body.fills_belt && body.belt.is_empty() {
         report.warn_at(

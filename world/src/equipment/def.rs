@@ -85,7 +85,7 @@ def! {
         place: TagName,
         /// Its holder has these while it is here.
         tags: Vec<TagName>,
-        /// As soon as an earlier place is free, it moves there.
+        /// As soon as an earlier place comes free, it moves there.
         moves_to_earlier: bool,
         /// A socket of the body, in place of the place's own.
         socket: Option<Name>,
@@ -208,6 +208,13 @@ def! {
         required_tags: Vec<TagName>,
         /// It must have none of these.
         blocked_tags: Vec<TagName>,
+    }
+}
+
+impl ItemDef {
+    /// One of the game's own numbers in its `data`.
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.data.iter().find(|(known, _)| *known == name).map(|(_, &number)| number)
     }
 }
 

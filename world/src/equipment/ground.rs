@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::def::{EQUIP, TAKE};
-use super::{Item, ItemId, ItemRef, ItemRefusal, OptionDef, Storage};
+use super::inventory::MOST_ITEMS;
+use super::{Change, Item, ItemId, ItemRef, ItemRefusal, OptionDef, Storage};
 use crate::error::Error;
 use crate::space::{Pose, Stance};
 use crate::{Event, Id, World};
@@ -67,23 +68,32 @@ impl World {
         Ok(nearest.into_iter().flat_map(|(_, it)| offers(it)).collect())
     }
 
-    /// Chooses one of the options of an item on the ground, by its id.
+    /// Chooses one of the options of an item on the ground, by its id. `equip` leaves the item there unless a change
+    /// may start. If the draw itself is then refused, the item stays taken.
     pub fn choose_option(&mut self, id: Id, item: ItemId, option: &str) -> Result<Result<(), ItemRefusal>, Error> {
         self.gear_to_change(id)?;
         let loose = self.state.loose.get(&item).ok_or(Error::UnknownItem(item))?;
         let ItemRef { name, def, .. } = loose.items[0].view(&self.content);
         let unknown = || Error::unknown("option", option, def.options.iter().map(|it| &*it.id));
         let chosen = def.options.iter().find(|it| it.id == option).ok_or_else(unknown)?;
-        if self.distance_in_reach(id, loose).is_none() {
-            return Ok(Err(self.refuse_item(id, item, ItemRefusal::OutOfReach)));
+        let allowed = match self.distance_in_reach(id, loose) {
+            None => Err(ItemRefusal::OutOfReach),
+            Some(_) if option != EQUIP => Ok(()),
+            Some(_) if def.equippable.is_none() => Err(ItemRefusal::NotEquippable),
+            Some(_) => self.character(id)?.can_change_equipment(),
+        };
+        if let Err(why) = allowed {
+            return Ok(Err(self.refuse_item(id, item, why)));
         }
         self.events.push(Event::OptionChosen { who: id, item, name: name.clone(), option: chosen.id.clone() });
         self.act(|world| {
             let taken = if [TAKE, EQUIP].contains(&option) { world.pick_up(id, item)? } else { Ok(()) };
-            if taken.is_ok() && option == EQUIP && world.gear(id).is_some_and(|gear| gear.owned(item).is_some()) {
-                world.draw(id, item, None)?;
+            // The belt or a swap may have drawn it already, and a callback may have taken it away.
+            let is_undrawn = world.gear(id).is_some_and(|it| it.owned(item).is_some() && it.drawn(item).is_none());
+            if option != EQUIP || !is_undrawn {
+                return Ok(taken);
             }
-            Ok(taken)
+            Ok(if let Change::Refused(why) = world.draw(id, item, None)? { Err(why) } else { Ok(()) })
         })
     }
 
@@ -103,22 +113,28 @@ impl World {
             Err(full) => {
                 let (held, storage) = self.with_outfit(id, |content, gear, body| {
                     let fits_in = |storage| storage == Storage::Pack || content.items[item.def].bag.is_none();
-                    let mut held = gear.in_hand(content, body).filter_map(|it| gear.owned(it.id));
-                    held.find(|it| fits_in(it.1) && gear.owned.len() + count <= super::inventory::MOST_ITEMS + 1)
+                    let in_its_way =
+                        gear.claim_hold(content, body, item, None).map(|it| it.displaced).unwrap_or_default();
+                    let held = gear.in_hand(content, body).filter_map(|it| gear.owned(it.id));
+                    held.filter(|it| fits_in(it.1) && gear.owned.len() + count <= MOST_ITEMS + 1)
+                        .min_by_key(|(it, _)| !in_its_way.contains(&it.id))
                         .ok_or(full)
                 })?;
                 self.character(id).map_err(|_| full)?.can_change_equipment()?;
                 (storage, Some(held))
             }
         };
-        swapped.into_iter().for_each(|held| self.put_on_ground(id, held.id));
+        if let Some(held) = swapped {
+            self.put_on_ground(id, held.id);
+        }
         self.state.loose.remove(&item.id);
         self.take_into(id, item, storage);
         loose.items[1..].iter().for_each(|&inner| self.take_into(id, inner, Storage::Bag(item.id)));
         if swapped.is_some() {
             self.draw_if_it_fits(id, item);
         }
-        self.welcome(id, item);
+        loose.items.iter().for_each(|&item| self.welcome(id, item));
+        self.settle_gear(id);
         Ok(())
     }
 
@@ -131,7 +147,7 @@ impl World {
     /// The caller must then settle.
     pub(super) fn put_on_ground(&mut self, who: Id, item: ItemId) {
         let (items, Ok(stance)) = (self.take_from(who, item), self.roster.get(who).map(|it| it.stance)) else { return };
-        let Some(name) = items.first().map(|it| self.content.items.name(it.def).clone()) else { return };
+        let Some(name) = items.first().map(|&it| self.item_name(it)) else { return };
         self.events.push(Event::ItemDropped {
             who,
             item,

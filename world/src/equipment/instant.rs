@@ -1,8 +1,7 @@
 //! Changes that take no time and that nothing blocks, for scripts, death and disarming.
 
-use super::{Gear, Item, ItemId, ItemRefusal, Storage};
+use super::{Item, ItemId, ItemRefusal, Storage};
 use crate::error::{Error, require};
-use crate::time::Time;
 use crate::{Id, World};
 
 /// # Changing equipment at once
@@ -28,8 +27,8 @@ impl World {
         self.item_to_change(id, item)?;
         self.act(|world| {
             world.stop_change(id);
-            world.roster.get_mut(id).into_iter().for_each(|it| it.let_go_of(&world.content, item));
-            world.settle_gear(id, Time::ZERO);
+            world.put_away(id, item);
+            world.settle_gear(id);
         });
         Ok(())
     }
@@ -42,7 +41,7 @@ impl World {
             return Ok(Err(self.refuse_item(id, item.id, ItemRefusal::CannotDrive)));
         }
         gear.chosen_driver = item;
-        self.act(|world| world.settle_gear(id, Time::ZERO));
+        self.act(|world| world.settle_gear(id));
         Ok(Ok(()))
     }
 
@@ -52,21 +51,16 @@ impl World {
         require(def.is_none_or(|def| self.content.items[def].equippable.is_some()), "a default item", "equippable")?;
         let old = self.gear_to_change(id)?.default_item;
         if old.map(|it| it.def) != def {
-            let (new, character) = (def.map(|def| self.new_item(def)), self.roster.get_mut(id)?);
-            old.into_iter().for_each(|old| character.let_go_of(&self.content, old.id));
-            character.gear.iter_mut().for_each(|gear: &mut Box<Gear>| gear.default_item = new);
-            self.act(|world| world.settle_gear(id, Time::ZERO));
+            if let Some(old) = old {
+                self.put_away(id, old.id);
+            }
+            self.gear_to_change(id)?.default_item = def.map(|def| self.new_item(def));
+            self.act(|world| world.settle_gear(id));
         }
         Ok(())
     }
 
-    pub(super) fn equip_at_once(
-        &mut self,
-        id: Id,
-        item: Item,
-        place: Option<&str>,
-        displaces: bool,
-    ) -> Result<(), ItemRefusal> {
+    fn equip_at_once(&mut self, id: Id, item: Item, place: Option<&str>, displaces: bool) -> Result<(), ItemRefusal> {
         let it = self.character(id).map_err(|_| ItemRefusal::NotOwned)?;
         let displaced = it.can_draw(item.id, place)?;
         if it.state().is_leaving {
@@ -77,9 +71,8 @@ impl World {
             return Err(ItemRefusal::Occupied);
         }
         self.stop_change(id);
-        let asked = place.and_then(|name| self.content.tags.get(name));
-        self.roster.get_mut(id).into_iter().for_each(|it| _ = it.take_in_hand(&self.content, item, asked));
-        self.settle_gear(id, Time::ZERO);
+        self.take_in_hand(id, item.id, place);
+        self.settle_gear(id);
         Ok(())
     }
 }

@@ -4,7 +4,6 @@ use super::{EquipmentDef, Gear, Item, ItemDef, ItemId, ItemRefusal, Storage};
 use crate::content::{Key, Linked};
 use crate::error::{Error, require};
 use crate::tags;
-use crate::time::Time;
 use crate::{Event, Id, World};
 
 /// Of one character, its bank and the contents of its bags included. Each change looks through them all.
@@ -69,6 +68,7 @@ impl World {
             let (storage, item) = (world.room_in(id, def, 1)?, world.new_item(def));
             world.take_into(id, item, storage);
             world.welcome(id, item);
+            world.settle_gear(id);
             Ok(item.id)
         }))
     }
@@ -77,8 +77,9 @@ impl World {
     pub fn remove_item(&mut self, id: Id, item: ItemId) -> Result<(), Error> {
         self.item_to_change(id, item)?;
         self.act(|world| {
-            world.destroy(id, item);
-            world.settle_gear(id, Time::ZERO);
+            let taken = world.take_from(id, item);
+            world.settle_gear(id);
+            world.report_removed(id, taken);
         });
         Ok(())
     }
@@ -126,7 +127,7 @@ impl World {
         let belt = &mut self.gear_to_change(id)?.belt;
         belt.iter_mut().filter(|other| **other == item).for_each(|other| *other = None);
         belt[slot] = item;
-        self.act(|world| world.settle_gear(id, Time::ZERO));
+        self.act(|world| world.settle_gear(id));
         Ok(Ok(()))
     }
 
@@ -149,36 +150,31 @@ impl World {
     }
 
     pub(super) fn take_into(&mut self, who: Id, item: Item, storage: Storage) {
-        self.gear(who).into_iter().for_each(|gear| gear.owned.push((item, storage)));
-        self.events.push(Event::ItemAdded {
-            who,
-            item: item.id,
-            name: self.content.items.name(item.def).clone(),
-            storage,
-        });
+        let Some(gear) = self.gear(who) else { return };
+        gear.owned.push((item, storage));
+        self.events.push(Event::ItemAdded { who, item: item.id, name: self.item_name(item), storage });
     }
 
-    /// Has a belt that fills itself take a new item and draw it, and then settles.
+    /// Has a belt that fills itself put a carried item in its first open slot.
+    fn fill_belt(&mut self, id: Id, item: Item) -> Option<()> {
+        let content = self.content.clone();
+        let body = content.characters[self.roster.get(id).ok()?.def].equipment.as_ref().filter(|it| it.fills_belt)?;
+        let mut slots = body.belt.iter().zip(&mut self.gear(id)?.belt);
+        let (_, held) = slots.find(|(slot, held)| held.is_none() && accepts(&content, slot, item))?;
+        *held = Some(item.id);
+        Some(())
+    }
+
+    /// Offers a new item to the belt, which draws it if a change may start. The caller must then settle.
     pub(super) fn welcome(&mut self, id: Id, item: Item) {
-        let slot = self.with_outfit(id, |content, gear, body| {
-            let is_open =
-                |(slot, held): (_, &Option<_>)| body.fills_belt && held.is_none() && accepts(content, slot, item);
-            body.belt.iter().zip(&gear.belt).position(is_open).ok_or(ItemRefusal::Filtered)
-        });
-        if let (Ok(slot), Some(gear)) = (slot, self.gear(id)) {
-            gear.belt[slot] = Some(item.id);
-            if self.character(id).is_ok_and(|it| it.can_change_equipment().is_ok()) {
-                self.draw_if_it_fits(id, item);
-            }
+        if self.fill_belt(id, item).is_some() && self.character(id).is_ok_and(|it| it.can_change_equipment().is_ok()) {
+            self.draw_if_it_fits(id, item);
         }
-        self.settle_gear(id, Time::ZERO);
     }
 
     pub(super) fn draw_if_it_fits(&mut self, id: Id, item: Item) {
         match self.character(id).map(|it| it.can_draw(item.id, None)) {
-            Ok(Ok(displaced)) if displaced.is_empty() => {
-                self.roster.get_mut(id).into_iter().for_each(|it| _ = it.take_in_hand(&self.content, item, None));
-            }
+            Ok(Ok(displaced)) if displaced.is_empty() => _ = self.take_in_hand(id, item.id, None),
             Ok(Err(why @ ItemRefusal::MissingPlace)) => _ = self.refuse_item(id, item.id, why),
             _ => {}
         }
@@ -195,14 +191,9 @@ impl World {
     fn store(&mut self, who: Id, item: Item, storage: Storage) {
         let owned = self.gear(who).and_then(|gear| gear.owned.iter_mut().find(|it| it.0 == item));
         if owned.is_some_and(|(_, it)| std::mem::replace(it, storage) != storage) {
-            self.events.push(Event::ItemMoved {
-                who,
-                item: item.id,
-                name: self.content.items.name(item.def).clone(),
-                storage,
-            });
+            self.events.push(Event::ItemMoved { who, item: item.id, name: self.item_name(item), storage });
         }
-        self.settle_gear(who, Time::ZERO);
+        self.settle_gear(who);
     }
 
     /// Takes an item out of hand, off the belt and out of any change.
@@ -210,73 +201,69 @@ impl World {
         if self.gear(id)?.sequence.as_ref().is_some_and(|it| it.is_yet_to_move(item)) {
             self.stop_change(id);
         }
-        self.roster.get_mut(id).ok()?.let_go_of(&self.content, item);
+        self.put_away(id, item);
         self.gear(id)?.belt.iter_mut().for_each(|slot| _ = slot.take_if(|it| *it == item));
         Some(())
     }
 
     /// Gives an item, and then its contents. The caller must then settle.
     pub(super) fn take_from(&mut self, id: Id, item: ItemId) -> Vec<Item> {
-        let with_contents =
-            |gear: &mut Gear| Vec::from_iter(gear.owned(item).map(|it| it.0).into_iter().chain(gear.contents(item)));
-        let taken = self.gear(id).map(with_contents).unwrap_or_default();
-        taken.iter().for_each(|item| _ = self.set_aside(id, item.id));
-        self.gear(id).into_iter().for_each(|gear| gear.owned.retain(|(item, _)| !taken.contains(item)));
+        let Some(gear) = self.gear(id) else { return Vec::new() };
+        let taken = Vec::from_iter(gear.owned(item).map(|it| it.0).into_iter().chain(gear.contents(item)));
+        gear.owned.retain(|(item, _)| !taken.contains(item));
+        for item in &taken {
+            self.set_aside(id, item.id);
+        }
         taken
     }
 
-    fn destroy(&mut self, who: Id, item: ItemId) {
-        for item in self.take_from(who, item) {
-            self.events.push(Event::ItemRemoved {
-                who,
-                item: item.id,
-                name: self.content.items.name(item.def).clone(),
-            });
+    /// After settling, so that the host hears nothing of an item once it is gone.
+    fn report_removed(&mut self, who: Id, items: Vec<Item>) {
+        for item in items {
+            self.events.push(Event::ItemRemoved { who, item: item.id, name: self.item_name(item) });
         }
     }
 
     /// Gives a new character its starting items.
     pub(crate) fn outfit(&mut self, id: Id, body: &EquipmentDef) {
         let default_item = body.default_item.as_ref().map(|name| self.new_item(name.key()));
-        let gear = Gear { belt: vec![None; body.belt.len()], default_item, ..Gear::default() };
-        self.roster.get_mut(id).into_iter().for_each(|it| it.gear = Some(Box::new(gear.clone())));
+        let Ok(character) = self.roster.get_mut(id) else { return };
+        character.gear = Some(Box::new(Gear { belt: vec![None; body.belt.len()], default_item, ..Gear::default() }));
         for name in &body.bank {
             let item = self.new_item(name.key());
             self.take_into(id, item, Storage::Bank);
         }
-        let content = self.content.clone();
+        let draws_all = body.draws_starting_items && !body.fills_belt;
         for name in &body.items {
             // What there is no room for is not lost.
             let (storage, item) = (self.room_in(id, name.key(), 1).unwrap_or(Storage::Bank), self.new_item(name.key()));
             self.take_into(id, item, storage);
-            let slot = (0..body.belt.len()).find(|&n| {
-                self.gear(id).is_some_and(|it| it.belt[n].is_none()) && accepts(&content, &body.belt[n], item)
-            });
-            let slot = slot.filter(|_| body.fills_belt && storage != Storage::Bank);
-            slot.zip(self.gear(id)).into_iter().for_each(|(slot, gear)| gear.belt[slot] = Some(item.id));
-            if slot.is_some() || (!body.fills_belt && body.draws_starting_items && storage != Storage::Bank) {
+            if storage != Storage::Bank && (draws_all || self.fill_belt(id, item).is_some()) {
                 self.draw_if_it_fits(id, item);
             }
         }
-        self.settle_gear(id, Time::ZERO);
+        self.settle_gear(id);
     }
 
-    /// Puts away all that a leaving character holds, and then drops or destroys what it owns.
+    /// Puts away all that a leaving character holds, and drops or destroys what it owns.
     pub(crate) fn strip(&mut self, id: Id) -> Option<()> {
-        let content = self.content.clone();
-        let body = content.characters[self.roster.get(id).ok()?.def].equipment.as_ref()?;
+        let drops = self.roster.get(id).ok()?.outfit(&self.content)?.1.drops_on_despawn;
         self.stop_change(id);
         // A callback may give it more.
         loop {
+            let mut destroyed = Vec::new();
             while let Some(&(item, storage)) = self.gear(id)?.owned.iter().find(|it| !matches!(it.1, Storage::Bag(_))) {
-                if body.drops_on_despawn && storage == Storage::Pack {
-                    self.put_on_ground(id, item.id)
+                if drops && storage == Storage::Pack {
+                    self.put_on_ground(id, item.id);
                 } else {
-                    self.destroy(id, item.id)
+                    destroyed.extend(self.take_from(id, item.id));
                 }
             }
-            self.settle_gear(id, Time::ZERO);
-            self.gear(id)?.owned.first()?;
+            self.settle_gear(id);
+            self.report_removed(id, destroyed);
+            if self.gear(id)?.owned.is_empty() {
+                return Some(());
+            }
         }
     }
 }

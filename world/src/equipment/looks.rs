@@ -88,15 +88,20 @@ impl Character {
 impl World {
     /// Hands a drawn item's look to the game, as for a thrown sword. No event will then say to remove it.
     pub fn release_look(&mut self, id: Id, item: ItemId) -> Result<(), Error> {
-        let mounts = self.roster.get_mut(id)?.gear.iter_mut().flat_map(|gear| &mut gear.told.mounts);
-        let mount = mounts.into_iter().find(|it| it.item.id == item && !it.is_stowed);
+        // An item's script hears of its draw before its look is mounted.
+        if self.gear(id).is_some_and(|gear| gear.drawn(item).is_some()) {
+            self.mount_looks(id);
+        }
+        let mut mounts = self.roster.get_mut(id)?.gear.iter_mut().flat_map(|gear| &mut gear.told.mounts);
+        let mount = mounts.find(|it| it.item.id == item && !it.is_stowed);
         mount.map(|it| it.is_released = true).ok_or_else(|| Error::Lacks { id, what: format!("drawn item {item}") })
     }
 
-    pub(super) fn mount_looks(&mut self, who: Id, blend: Time) -> Option<()> {
+    pub(super) fn mount_looks(&mut self, who: Id) -> Option<()> {
         let (content, character) = (self.content.clone(), self.roster.get_mut(who).ok()?);
         let (kind, gear) = (character.def, character.gear.as_deref_mut()?);
         let (before, mut moved) = (std::mem::take(&mut gear.told.mounts), Vec::new());
+        let blends = std::mem::take(&mut gear.told.blends);
         for mount in Vec::from_iter(gear.mounts()) {
             let was = before.iter().find(|it| it.item == mount.item && it.is_stowed == mount.is_stowed);
             gear.told.mounts.push(Mount { is_released: was.is_some_and(|it| it.is_released), ..mount });
@@ -120,9 +125,10 @@ impl World {
             let (kind, item) = (content.characters.name(kind), content.items.name(item));
             self.warn(format!("a {kind:?} has no place {place:?}, so a {item:?} cannot hang there"));
         }
-        moved.into_iter().for_each(|mount| {
-            self.attach(who, (content.characters.name(kind), &content.characters[kind], body), mount, blend)
-        });
+        for mount in moved {
+            let blend = blends.iter().find(|(item, _)| *item == mount.item.id).map_or(Time::ZERO, |&(_, blend)| blend);
+            self.attach(who, (content.characters.name(kind), &content.characters[kind], body), mount, blend);
+        }
         Some(())
     }
 

@@ -34,7 +34,7 @@ pub use view::ItemRef;
 
 use crate::character::{Character, CharacterDef};
 use crate::clips::Swing;
-use crate::content::{Key, Linked};
+use crate::content::{Key, Linked, Name};
 use crate::damage::{ArmorDef, GuardDef, WeaponDef};
 use crate::error::Error;
 use crate::graph::GraphDef;
@@ -90,7 +90,7 @@ pub enum ItemRefusal {
     MissingPlace,
     /// The place that was asked for is none of the item's.
     UnlistedPlace,
-    /// A place is taken.
+    /// A place is taken, or a bag for the bank is not empty.
     Occupied,
     /// There is no room for it.
     Full,
@@ -125,6 +125,8 @@ struct Drawn {
     item: Item,
     /// Which of its hold places it has, in rising order.
     rows: places::Rows,
+    /// Earlier rows that were free when it was put here and have been since, so that it does not move to them.
+    passed_over: places::Rows,
 }
 
 impl Drawn {
@@ -158,6 +160,11 @@ pub(crate) struct Gear {
 impl Gear {
     fn owned(&self, item: ItemId) -> Option<(Item, Storage)> {
         self.owned.iter().copied().find(|(it, _)| it.id == item)
+    }
+
+    /// Owned, and not in the bank.
+    fn carried(&self, item: ItemId) -> Option<Item> {
+        self.owned(item).filter(|&(_, storage)| storage != Storage::Bank).map(|(item, _)| item)
     }
 
     fn drawn(&self, item: ItemId) -> Option<&Drawn> {
@@ -239,6 +246,14 @@ impl Character {
         swing.place.as_ref().map_or(Some(self.kit.blade), |place| in_place(place.tag()))
     }
 
+    /// An earlier blow of the same tick may have disarmed it.
+    pub(crate) fn still_has(&self, blade: Blade) -> bool {
+        match blade {
+            Blade::Own(_) => true,
+            Blade::Item(def, _) => self.gear.iter().flat_map(|gear| &gear.drawn).any(|it| it.item.def == def),
+        }
+    }
+
     pub(crate) fn guard<'a>(&self, content: &'a Linked) -> &'a GuardDef {
         let of_item = self.kit.guard.and_then(|item| content.items[item].guard.as_ref());
         of_item.unwrap_or(&content.characters[self.def].guard)
@@ -269,6 +284,10 @@ impl World {
     fn item_to_change(&mut self, id: Id, item: ItemId) -> Result<Item, Error> {
         let owned = self.gear_to_change(id)?.owned(item);
         owned.map(|(item, _)| item).ok_or_else(|| Error::Lacks { id, what: format!("item {item}") })
+    }
+
+    fn item_name(&self, item: Item) -> Name {
+        self.content.items.name(item.def).clone()
     }
 
     fn new_item(&mut self, def: Key<ItemDef>) -> Item {

@@ -28,7 +28,9 @@ fn claim(
     places.sort_unstable();
     let mut displaced = Vec::new();
     for item in places.iter().filter_map(|&(_, place)| occupant(place)) {
-        displaced.extend((!displaced.contains(&item)).then_some(item));
+        if !displaced.contains(&item) {
+            displaced.push(item);
+        }
     }
     Claim { rows: places.iter().map(|&(row, _)| row).collect(), displaced }
 }
@@ -36,8 +38,8 @@ fn claim(
 impl Gear {
     /// Who keeps `item` out of a place. The default item keeps nobody out.
     fn occupant(&self, content: &Linked, place: Tag, item: Item) -> Option<ItemId> {
-        let others = self.drawn.iter().filter(|it| it.item != item && !self.is_default(it.item));
-        others.into_iter().find(|it| it.holds(content).any(|row| row.place.tag() == place)).map(|it| it.item.id)
+        let mut others = self.drawn.iter().filter(|it| it.item != item && !self.is_default(it.item));
+        others.find(|it| it.holds(content).any(|row| row.place.tag() == place)).map(|it| it.item.id)
     }
 
     /// Where an item would be held. One that is drawn stays where it is, unless another place is asked for.
@@ -72,22 +74,45 @@ impl Gear {
         rows
     }
 
-    /// Moves each item that asks for it to an earlier place, unless a running change has other plans.
+    /// Gives an item its rows. One that is already drawn keeps its turn in the order of drawing.
+    pub(super) fn hold(&mut self, content: &Linked, item: Item, rows: Rows) {
+        let listed = &item.equippable(content).hold_places;
+        let earlier = 0..rows.first().copied().unwrap_or(0);
+        let passed_over = earlier.filter(|&row| self.occupant(content, listed[row].place.tag(), item).is_none());
+        let drawn = Drawn { item, passed_over: passed_over.collect(), rows };
+        match self.drawn.iter_mut().find(|it| it.item == item) {
+            Some(before) => *before = drawn,
+            None => self.drawn.push(drawn),
+        }
+    }
+
+    /// Moves each item that asks for it to an earlier place that has come free.
     pub(super) fn move_to_earlier(&mut self, content: &Linked, body: &EquipmentDef) {
-        let earlier = |gear: &Self, n: usize| {
-            let Drawn { item, ref rows } = gear.drawn[n];
-            let (&[row], listed) = (&rows[..], &item.equippable(content).hold_places) else { return None };
-            let is_open = |place: Tag| {
-                let is_reserved =
-                    gear.sequence.as_ref().is_some_and(|it| it.reserves(place) || it.is_yet_to_move(item.id));
-                body.has_place(place) && gear.occupant(content, place, item).is_none() && !is_reserved
-            };
-            let first = listed[..row].iter().position(|it| is_open(it.place.tag()));
-            first.filter(|_| listed[row].moves_to_earlier).map(|row| (n, row))
-        };
-        while let Some((n, row)) = (0..self.drawn.len()).find_map(|n| earlier(self, n)) {
+        while let Some((n, row)) =
+            self.drawn.iter().enumerate().find_map(|(n, it)| Some((n, self.earlier_row(content, body, it)?)))
+        {
             self.drawn[n].rows[0] = row;
         }
+        for n in 0..self.drawn.len() {
+            let Drawn { item, mut passed_over, .. } = self.drawn[n].clone();
+            let listed = &item.equippable(content).hold_places;
+            passed_over.retain(|&mut row| self.occupant(content, listed[row].place.tag(), item).is_none());
+            self.drawn[n].passed_over = passed_over;
+        }
+    }
+
+    /// None for an item that a running change is yet to move, and never a place that it has plans for.
+    fn earlier_row(&self, content: &Linked, body: &EquipmentDef, drawn: &Drawn) -> Option<usize> {
+        let (item, listed) = (drawn.item, &drawn.item.equippable(content).hold_places);
+        let &[row] = &drawn.rows[..] else { return None };
+        if !listed[row].moves_to_earlier || self.sequence.as_ref().is_some_and(|it| it.is_yet_to_move(item.id)) {
+            return None;
+        }
+        (0..row).filter(|row| !drawn.passed_over.contains(row)).find(|&row| {
+            let place = listed[row].place.tag();
+            let is_reserved = self.sequence.as_ref().is_some_and(|it| it.reserves(place));
+            body.has_place(place) && self.occupant(content, place, item).is_none() && !is_reserved
+        })
     }
 
     /// Whether an item hangs while it is not drawn, given a vacant place.

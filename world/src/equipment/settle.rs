@@ -4,7 +4,7 @@ use fracas_kernel::Tag;
 use serde::Serialize;
 
 use super::looks::Mount;
-use super::{Blade, Drawn, Gear, Item, ItemId, Kit};
+use super::{Blade, Gear, Item, ItemId, Kit};
 use crate::character::Character;
 use crate::clips::WindowKind;
 use crate::content::Linked;
@@ -17,6 +17,8 @@ pub(super) struct Told {
     /// Those whose keys and abilities it has.
     pub equipped: Vec<Item>,
     pub mounts: Vec<Mount>,
+    /// The items that a commit has just moved, each with the time that its look takes.
+    pub blends: Vec<(ItemId, Time)>,
     driver: Option<Item>,
     /// Whether something has been drawn, moved or put away since it was last said to have settled.
     pub is_unsettled: bool,
@@ -36,7 +38,7 @@ impl Gear {
 
 impl Character {
     /// Takes an item out of hand. The rest of this clip's swings with it are spent, and its markers are down.
-    pub(super) fn let_go_of(&mut self, content: &Linked, item: ItemId) {
+    fn let_go_of(&mut self, content: &Linked, item: ItemId) {
         let Some(gear) = self.gear.as_deref_mut().filter(|gear| gear.drawn(item).is_some()) else { return };
         if let Some(track) = &mut self.track {
             let is_in = |place: Tag| gear.holder(content, place).is_some_and(|it| it.item.id == item);
@@ -56,19 +58,6 @@ impl Character {
         gear.chosen_driver.take_if(|chosen| *chosen == item);
     }
 
-    /// Draws an item where it fits, and puts away whatever is there. Returns whether it fits.
-    pub(super) fn take_in_hand(&mut self, content: &Linked, item: Item, asked: Option<Tag>) -> bool {
-        let claim = self.outfit(content).and_then(|(gear, body)| gear.claim_hold(content, body, item, asked).ok());
-        let Some(claim) = claim.filter(|_| !self.is_leaving) else { return false };
-        claim.displaced.iter().for_each(|&other| self.let_go_of(content, other));
-        let Some(gear) = &mut self.gear else { return false };
-        match gear.drawn.iter_mut().find(|it| it.item == item) {
-            Some(drawn) => drawn.rows = claim.rows,
-            None => gear.drawn.push(Drawn { item, rows: claim.rows }),
-        }
-        true
-    }
-
     /// Works out all that follows from what is drawn. No game code runs.
     fn arrange(&mut self, content: &Linked) -> Option<()> {
         let (gear, body) = self.outfit(content)?;
@@ -83,11 +72,7 @@ impl Character {
         let gear = self.gear.as_deref_mut()?;
         gear.move_to_earlier(content, body);
         if let Some(item) = fallback {
-            let rows = gear.free_rows(content, body, item);
-            match gear.drawn.iter_mut().find(|it| it.item == item) {
-                Some(drawn) => drawn.rows = rows,
-                None => gear.drawn.push(Drawn { item, rows }),
-            }
+            gear.hold(content, item, gear.free_rows(content, body, item));
         }
         gear.driver = weapon.or(fallback);
         gear.hang(content, body);
@@ -117,8 +102,25 @@ impl Character {
 }
 
 impl World {
-    /// Follows every edit of a character's gear. A look that has moved takes `blend` to get there.
-    pub(super) fn settle_gear(&mut self, id: Id, blend: Time) {
+    /// Takes an item out of hand, if it is drawn. The caller must then settle.
+    pub(super) fn put_away(&mut self, id: Id, item: ItemId) {
+        if let Ok(character) = self.roster.get_mut(id) {
+            character.let_go_of(&self.content, item);
+        }
+    }
+
+    /// Draws an item if it fits, and puts away whatever is in its way. The caller must then settle.
+    pub(super) fn take_in_hand(&mut self, id: Id, item: ItemId, place: Option<&str>) -> Option<()> {
+        let (item, claim) = self.character(id).ok().filter(|it| !it.state().is_leaving)?.claim(item, place).ok()?;
+        for other in claim.displaced {
+            self.put_away(id, other);
+        }
+        self.roster.get_mut(id).ok()?.gear.as_mut()?.hold(&self.content, item, claim.rows);
+        Some(())
+    }
+
+    /// Follows every edit of a character's gear.
+    pub(super) fn settle_gear(&mut self, id: Id) {
         let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
         let graph = character.kit.graph;
         character.arrange(&content);
@@ -128,7 +130,7 @@ impl World {
         while let Some((item, is_drawn)) = self.gear(id).and_then(Gear::tell_of_next) {
             self.apply_item(id, item, is_drawn);
         }
-        self.mount_looks(id, blend);
+        self.mount_looks(id);
 
         let Some(gear) = self.roster.get_mut(id).ok().and_then(|it| it.gear.as_deref_mut()) else { return };
         if std::mem::replace(&mut gear.told.driver, gear.driver) != gear.driver {
@@ -148,18 +150,24 @@ impl World {
     /// Gives or takes back an item's keys and abilities.
     fn apply_item(&mut self, who: Id, item: Item, is_drawn: bool) {
         let content = self.content.clone();
-        let (def, name) = (item.equippable(&content), content.items.name(item.def).clone());
+        let (def, name) = (item.equippable(&content), self.item_name(item));
         let script = def.script.as_ref().map(|code| &content.extensions.item_scripts[code.key()]);
+        let Ok(character) = self.roster.get_mut(who) else { return };
         if is_drawn {
+            character.bind_item(&content, item.id, def);
             self.events.push(Event::Equipped { who, item: item.id, name });
-            self.roster.get_mut(who).into_iter().for_each(|it| it.bind_item(&content, item.id, def));
             def.ability_sets.iter().for_each(|set| self.grant_set(who, set.key()));
-            script.into_iter().for_each(|script| script.equipped(self, who, item.id));
+            if let Some(script) = script {
+                script.equipped(self, who, item.id);
+            }
         } else {
+            character.unbind_item(item.id);
             self.events.push(Event::Unequipped { who, item: item.id, name });
-            self.roster.get_mut(who).into_iter().for_each(|it| it.unbind_item(item.id));
+            // First, since an ability may draw the item again as it is cancelled, and the script's calls must alternate.
+            if let Some(script) = script {
+                script.unequipped(self, who, item.id);
+            }
             def.ability_sets.iter().for_each(|set| self.revoke_set(who, set.key()));
-            script.into_iter().for_each(|script| script.unequipped(self, who, item.id));
         }
     }
 }
