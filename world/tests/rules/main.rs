@@ -1,6 +1,7 @@
 //! Every rule, through the public API.
 
 mod damage;
+mod equipment;
 mod foundations;
 mod input;
 mod movement;
