@@ -18,15 +18,15 @@ fn each_meets_its_expectations_and_ends_on_its_recorded_hash() {
     assert_eq!(
         Vec::from_iter(ends),
         [
-            "execution bc2714ad25cdc877",
-            "counter 7e81c00c95459d26",
-            "hallway 876d32cffa7a5112",
-            "chords a4539d43ce919092",
-            "guard cf60a0f97a104eb4",
-            "wardrobe 4bc0380986df06f6",
-            "telegraphs 2f12b6358bce6fb1",
-            "arena 543c22c106ce1c93",
-            "brawl 0eee62c9ccc0220c"
+            "execution 6b09c335a3f92b1a",
+            "counter ba17ef01c8a84fd5",
+            "hallway a50e192d43c79a90",
+            "chords fe36e0847b3b1131",
+            "guard f6133e42f02f4b3d",
+            "wardrobe 15d3c3f2eb9a745d",
+            "telegraphs e51b949c8cc001f1",
+            "arena 9e0845fe1c8c89fc",
+            "brawl 73afc18c98852098"
         ]
     );
 }

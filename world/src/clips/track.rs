@@ -154,7 +154,8 @@ impl Track {
         let edges = def.windows.iter().flat_map(|window| [window.start, window.end]);
         let marks = def.notifies.iter().map(|mark| mark.at).chain(def.flashes.iter().map(|flash| flash.at));
         let is_sweeping = def.windows.iter().any(|window| window.swing().is_some() && window.holds(self.time));
-        let next_trace = def.next_trace(self.time).filter(|&start| start < self.end);
+        let live = def.windows.iter().enumerate().filter(|(n, it)| it.swing().is_some() && self.spent >> n & 1 == 0);
+        let next_trace = live.map(|(_, it)| it.start).filter(|start| (self.time..self.end).contains(start)).min();
         self.next_trace = next_trace.or_else(|| def.countdown(self.time)).unwrap_or(Time::NEVER);
         let moments = edges.chain(marks).chain([self.next_trace]);
         self.quiet_until = match self.is_fresh || is_sweeping || self.lingering != 0 {

@@ -53,6 +53,7 @@ impl Character {
                 };
                 track.spent |= u32::from(is_lost) << n;
             }
+            track.look_ahead(&content.clips[track.clip]);
         }
         gear.drawn.retain(|it| it.item.id != item);
         gear.chosen_driver.take_if(|chosen| *chosen == item);

@@ -147,3 +147,22 @@ fn equipment_tags_count_for_a_role_whose_holder_then_cannot_change() {
     run(&mut world, 1);
     assert_eq!(stow(&mut world, sword), refused(fracas_world::ItemRefusal::Blocked));
 }
+
+#[test]
+fn a_swing_whose_weapon_has_gone_is_no_blow_on_its_way() {
+    let mut world = crate::support::world(
+        r#"(
+        characters: {"Guard": (graph: "Own", equipment: (items: ["Club"]))}, items: {"Club": (equippable: (), weapon: ())},
+        graphs: {"Own": (transitions: [(input: "Input.Fire", to: "Swing")])}, moves: {"Swing": (clip: "Swing")},
+        clips: {"Swing": (length: 1, windows: [(start: 0.5, end: 0.6, kind: trace(()))])},
+    )"#,
+    );
+    let id = world.spawn("Guard", crate::support::at(0.0, 0.0, 0.0)).unwrap();
+    world.inject(id, "Input.Fire", fracas_world::Moment::Pressed).unwrap();
+    crate::support::run(&mut world, 10);
+    let guard = world.character(id).unwrap();
+    assert_eq!(guard.time_to_impact(), Some(fracas_world::seconds(0.4)));
+    world.unequip(id, guard.driver().unwrap().id).unwrap();
+    let guard = world.character(id).unwrap();
+    assert_eq!((guard.current_move().is_some(), guard.time_to_impact()), (true, None));
+}
