@@ -50,6 +50,7 @@ pub struct World {
     pub(crate) settings: Settings,
     pub(crate) tick_length: Time,
     pub(crate) widest_radius: f64,
+    pub(crate) farthest_socket: f64,
     /// By kind of character: the most that it turns in a tick, as a rotation.
     pub(crate) turns: Vec<glam::DVec2>,
     pub(crate) executor: Arc<dyn Executor>,
@@ -125,6 +126,7 @@ impl World {
         let mut world = Self {
             fingerprint: crate::snapshot::hash_of(&(&*content, settings.tick_rate, settings.seed, settings.peer)),
             widest_radius: content.characters.iter().map(|(_, def)| def.radius).fold(0.0, f64::max),
+            farthest_socket: content.farthest_socket(),
             turns: content
                 .characters
                 .iter()

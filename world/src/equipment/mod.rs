@@ -250,6 +250,7 @@ impl Character {
     pub(crate) fn still_has(&self, blade: Blade) -> bool {
         match blade {
             Blade::Own(_) => true,
+            _ if blade == self.kit.blade => true,
             Blade::Item(def, _) => self.gear.iter().flat_map(|gear| &gear.drawn).any(|it| it.item.def == def),
         }
     }

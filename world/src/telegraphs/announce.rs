@@ -4,9 +4,9 @@ use fracas_kernel::Teams;
 use glam::{DVec2, DVec3};
 
 use super::timing::{Life, Timing};
-use super::{Describes, Origin, Shape, Style, StyleSetDef, ViewRuleDef};
+use super::{ConeDef, Describes, Origin, Shape, SphereDef, Style, StyleSetDef, ViewRuleDef};
 use crate::character::Character;
-use crate::content::{Key, Linked, Name};
+use crate::content::{Key, Linked, Name, Table};
 use crate::equipment::ItemId;
 use crate::space::{Stance, degrees_between, heading};
 use crate::tags::{self, TagList};
@@ -81,6 +81,16 @@ impl Shape {
     }
 }
 
+impl Linked {
+    /// The most that a socket on a body, or on an item that it holds, can be from the body's middle.
+    pub(crate) fn farthest_socket(&self) -> f64 {
+        let farthest =
+            |sockets: &Table<[f64; 2]>| sockets.iter().map(|(_, &at)| DVec2::from(at).length()).fold(0.0, f64::max);
+        let on_body = self.characters.iter().map(|(_, kind)| farthest(&kind.sockets).max(kind.radius));
+        on_body.fold(0.0, f64::max) + self.items.iter().map(|(_, item)| farthest(&item.sockets)).fold(0.0, f64::max)
+    }
+}
+
 impl Character {
     pub(super) fn has_drawn(&self, content: &Linked, item: ItemId) -> bool {
         self.point_on_item(content, item, None).is_some()
@@ -102,11 +112,29 @@ impl Character {
 impl World {
     /// Offers a telegraph that a character's clip has reached to every viewer.
     pub(crate) fn announce(&mut self, subject: Id, track: u32, sign: Sign) {
-        if let Some(notice) = self.notice(subject, track, sign) {
+        if self.roster.get(subject).is_ok_and(|it| self.may_be_seen(&it, sign, &self.scratch.onlookers) == Some(true))
+            && let Some(notice) = self.notice(subject, track, sign)
+        {
             let onlookers = std::mem::take(&mut self.scratch.onlookers);
             self.offer(&notice, &onlookers);
             self.scratch.onlookers = onlookers;
         }
+    }
+
+    /// In a crowd most announcements are far from every viewer, whichever socket they come from.
+    fn may_be_seen(&self, subject: &Character, sign: Sign, onlookers: &[Onlooker]) -> Option<bool> {
+        let clip = &self.content.clips[subject.track.as_ref()?.clip];
+        let def = match sign {
+            Sign::Window(n) => clip.windows.get(n)?.telegraph()?,
+            Sign::Flash(n) => &clip.flashes.get(n)?.shows,
+        };
+        let reach = match &def.shape {
+            Shape::Sphere(SphereDef { radius }) | Shape::Cone(ConeDef { radius, .. }) => {
+                radius + self.farthest_socket + 1.0
+            }
+            Shape::Everywhere => return Some(true),
+        };
+        Some(onlookers.iter().any(|it| it.feet.distance_squared(subject.stance.feet) <= reach * reach))
     }
 
     /// Notes where the viewers stand, for this tick's announcements.
@@ -121,16 +149,16 @@ impl World {
         Some(Onlooker { id, styles: *self.sights.viewers.get(&id)?, feet: self.roster.get(id).ok()?.stance.feet })
     }
 
-    /// Every window that is open and has been announced, in order of id.
-    pub(super) fn open_notices(&mut self) -> Vec<Notice> {
+    /// Every window near a viewer that is open and has been announced, in order of id.
+    pub(super) fn open_notices(&mut self, onlooker: Onlooker) -> Vec<Notice> {
         let mut open = Vec::new();
         for character in self.roster.ecs.query::<&Character>().iter() {
             let Some(track) = character.track.as_ref().filter(|track| !track.is_fresh && track.holding != 0) else {
                 continue;
             };
-            let windows = self.content.clips[track.clip].windows.iter().enumerate();
-            let telegraphs = windows.filter(|(n, window)| window.telegraph().is_some() && track.holding >> n & 1 == 1);
-            open.extend(telegraphs.map(|(n, _)| (character.id, n, track.number)));
+            let held = (0..self.content.clips[track.clip].windows.len()).filter(|n| track.holding >> n & 1 == 1);
+            let seen = held.filter(|&n| self.may_be_seen(character, Sign::Window(n), &[onlooker]) == Some(true));
+            open.extend(seen.map(|n| (character.id, n, track.number)));
         }
         open.sort_unstable();
         open.into_iter().filter_map(|(id, n, track)| self.notice(id, track, Sign::Window(n))).collect()

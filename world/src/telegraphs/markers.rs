@@ -187,7 +187,7 @@ impl World {
         self.hide_where(|it| it.marker.viewer == id);
         self.sights.viewers.extend(styles.map(|styles| (id, styles)));
         if let Some(onlooker) = self.onlooker(id) {
-            let running = self.open_notices().into_iter().chain(self.sights.calls.values().cloned());
+            let running = self.open_notices(onlooker).into_iter().chain(self.sights.calls.values().cloned());
             Vec::from_iter(running).iter().for_each(|notice| self.offer(notice, &[onlooker]));
         }
     }
@@ -250,7 +250,10 @@ impl World {
         let (now, mut raised) = (self.state.now, std::mem::take(&mut self.sights.raised));
         self.sights.calls.retain(|_, notice| !notice.life.has_run_out(notice.timing.began, now));
         let is_open = |&(id, track, n): &_| self.roster.get(id).is_ok_and(|it| it.is_announcing(track, n, None));
-        self.sights.sources.retain(|window, _| is_open(window));
+        // Nothing asks about a window that has closed, so they can wait.
+        if self.state.tick.is_multiple_of(64) {
+            self.sights.sources.retain(|window, _| is_open(window));
+        }
         raised.retain_mut(|it| {
             let is_up = it.follow(self);
             self.events.push(it.updated());
