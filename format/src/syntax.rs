@@ -109,13 +109,24 @@ fn ron_cause(error: ron::Error) -> String {
     match error {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
-        ron::Error::ExpectedDifferentStructName { expected, found } if expected.ends_with("Def") => {
+        ron::Error::ExpectedDifferentStructName { found, .. } if found.starts_with(char::is_lowercase) => {
             format!(
                 "expected `(` and found `{found}`; a choice's settings go in double brackets, as in proximity_scan((radius: 250))"
             )
         }
         ron::Error::ExpectedIdentifier => {
-            "expected a key or a choice, such as radius or enemies, with no quotes".to_owned()
+            "expected a key or a choice, with no quotes; or a bracket is missing before here, or a comment lacks its //"
+                .to_owned()
+        }
+        ron::Error::ExpectedComma => {
+            "expected a comma; or a bracket or a quote is unmatched, or a number has a unit".to_owned()
+        }
+        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => {
+            "expected `(`; a choice's value goes in brackets, as in tap(\"E\"), and a vector or settings in two pairs"
+                .to_owned()
+        }
+        ron::Error::ExpectedStructLikeEnd => {
+            "expected `)`; there are too many values here, or a bracket is missing".to_owned()
         }
         ron::Error::SuggestRawIdentifier(found) => {
             format!("expected a key and found `{found}`; decimals take a point, not a comma")

@@ -141,3 +141,14 @@ fn a_written_scene_reads_back_exactly() {
         }
     }
 }
+
+#[test]
+fn a_slip_of_punctuation_in_ron_names_its_likely_causes() {
+    for (text, cause) in [
+        ("(seed: 8s)", "a number has a unit"),
+        ("(\n# mine\n)", "a comment lacks its //"),
+        (r#"(sets: {"A": [(picker: scored())]})"#, "settings in two pairs"),
+    ] {
+        assert!(error("a.ron", text.as_bytes()).ends_with(cause), "{}", error("a.ron", text.as_bytes()));
+    }
+}

@@ -60,6 +60,9 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
 fn adjusted(options: &RunOptions) -> Result<Scenario, Failure> {
     let mut scenario = Scenario::open(&options.scenario)?;
     let def = &mut scenario.def;
+    if def.characters.is_empty() && def.armies.is_none() {
+        return Err("it has no `characters` and no `armies`; run a scenario that includes it, or `check` it".into());
+    }
     def.seed = options.seed.or(def.seed);
     if let Some(crowd) = options.crowd {
         def.armies.as_mut().ok_or("--crowd: this scenario has no `armies`; try `brawl`")?.size = crowd;

@@ -79,7 +79,7 @@ impl Problems {
     }
 
     pub fn require_within(&mut self, time: Option<Time>, length: Time, path: Path) {
-        if let Some(time) = time.filter(|time| !(Time::ZERO..=length).contains(time)) {
+        if let Some(time) = time.filter(|time| length > Time::ZERO && !(Time::ZERO..=length).contains(time)) {
             self.add(
                 path,
                 "out_of_range",
@@ -114,7 +114,11 @@ impl Scenario {
             let file = self.file_of(&mut path, &mut locators);
             let others = self.sources().zip(&mut locators).skip(file + 1).filter(|_| code == "repeated_name");
             for other in others.filter_map(|(other, locator)| locator.has(&path.0).then_some(other)) {
-                message += &format!(" ({} has it too)", other.name());
+                let copy = other
+                    .name()
+                    .strip_prefix("builtin:")
+                    .map(|it| format!("; to change that, start from `fracas show {it}`"));
+                message += &format!(" ({} has it too{})", other.name(), copy.unwrap_or_default());
             }
             (file, Finding { error: locators[file].error(&path, message), code, is_warning })
         };

@@ -49,7 +49,11 @@ impl Tally {
         }
         let line = line(event);
         let is_in_time = (expected.from.unwrap_or(Time::ZERO)..=expected.until.unwrap_or(now)).contains(&now);
-        let unsaid = expected.says.iter().filter(|phrase| !line.phrases.contains(phrase)).count();
+        // Several may have been copied from the timeline as one.
+        let is_said = |said: &String| {
+            line.phrases.contains(said) || said.split(',').all(|part| line.phrases.iter().any(|it| it == part.trim()))
+        };
+        let unsaid = expected.says.iter().filter(|phrase| !is_said(phrase)).count();
         let differences = unsaid + usize::from(!is_about) + usize::from(!is_in_time);
         if differences == 0 {
             self.matched += 1;

@@ -25,6 +25,9 @@ part! {
     ScenarioDef {
         /// The format's version. A file that names none is version 1.
         version: Option<u32>,
+        /// Where an editor finds the schema. It changes nothing.
+        #[serde(rename = "$schema", skip_serializing_if = "Option::is_none")]
+        schema: Option<String>,
         /// What it shows, in a line.
         about: Option<String>,
         /// Files whose content and minds join these: paths from this file's folder, or `builtin:game`.

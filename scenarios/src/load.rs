@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use fracas_format::{Error, Source};
+use fracas_world::Content;
 use serde::Deserialize;
 
 use crate::built_in::BuiltIn;
@@ -93,8 +94,15 @@ impl Scenario {
                 continue;
             }
             let source = built_in.map_or_else(|| Source::open(&path), |it| Ok(read_built_in(it)));
-            let source = source.map_err(|it| if it.place.is_some() { it } else { refuse(it.to_string()) })?;
-            let ScenarioDef { include, content, minds, .. } = parse_included(&source)?;
+            let hint = BuiltIn::named(name)
+                .map(|_| format!("; the built-in one is \"{BUILT_IN_PREFIX}{name}\""))
+                .unwrap_or_default();
+            let source = source.map_err(|it| if it.place.is_some() { it } else { refuse(format!("{it}{hint}")) })?;
+            let is_whole =
+                |_| refuse("this is a whole scenario, and its content is in \"builtin:game\"; include that".into());
+            let included = parse_included(&source);
+            let ScenarioDef { include, content, minds, .. } =
+                if built_in.is_some() { included.map_err(is_whole) } else { included }?;
             chain.push((identity, self.files.len()));
             self.files.push(File { source, tags: content.tags.len() });
             self.def.content.append(content);
@@ -131,6 +139,10 @@ fn parse(source: &Source) -> Result<ScenarioDef, Error> {
     }
     parsed.map_err(|error| match source.scene() {
         Ok(_) => Error::whole_file(source.name(), "this is a scene and no scenario; give it to `fracas pair`"),
+        Err(_) if source.parse_object::<Content>().is_ok() => Error::whole_file(
+            source.name(),
+            "this is bare content; put it under the key `content`, as in (content: (...))",
+        ),
         Err(_) => error,
     })
 }

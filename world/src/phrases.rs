@@ -162,7 +162,7 @@ impl Event {
             Self::ItemAttached(it) => phrases![it.name, it.place, "stowed" => if it.is_stowed],
             Self::MarkerShown(it) => phrases![
                 presented(&it.presenter), format!("over {}", name_of(it.subject)), "on an item" => if it.item.is_some();
-                words(&it.tags)
+                it.socket.iter().map(|socket| format!("at {socket}")).chain(words(&it.tags))
             ],
             Self::MarkerUpdated { presenter, progress, .. } => {
                 phrases![presented(presenter), format!("at {}", round(progress))]

@@ -83,12 +83,16 @@ impl TagRegistry {
         names
     }
 
+    pub(crate) fn all(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|(name, _)| &**name)
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<Tag> {
         self.by_name.get(name).copied()
     }
 
     pub(crate) fn find(&self, name: &str) -> Result<Tag, Error> {
-        self.get(name).ok_or_else(|| Error::unknown("tag", name, self.entries.iter().map(|(name, _)| &**name)))
+        self.get(name).ok_or_else(|| Error::unknown("tag", name, self.all()))
     }
 
     pub(crate) fn holds(&self, tag: Tag) -> bool {

@@ -48,7 +48,7 @@ fn a_failed_expectation_exits_1_with_what_happened_instead() {
 
 #[test]
 fn check_lists_every_problem_and_run_refuses_with_the_same_ones() {
-    let text = r#"(content: (clips: {"Cut": ()}, moves: {"Cut": (clip: "Cutt")}))"#;
+    let text = r#"(content: (characters: {"A": ()}, clips: {"Cut": ()}, moves: {"Cut": (clip: "Cutt")}), characters: [(name: "a", kind: "A", position: (0, 0, 0))])"#;
     let (code, problems, totals) = on_file(&["check", "a.ron"], text);
     assert_eq!((code, problems.lines().count(), &*totals), (1, 2, "error: 2 errors and 0 warnings\n"));
     assert_eq!(on_file(&["run", "a.ron"], text), (1, String::new(), problems + "error: the scenario has 2 errors\n"));
@@ -81,4 +81,9 @@ fn the_tutorials_spear_executes_and_falls_short_from_farther_away() {
     let farther = fs::read_to_string(root().join("examples/spear/try.ron")).unwrap().replace("(220,", "(300,");
     let (code, _, complaint) = on_file(&["run", "a.ron"], &farther.replace("\"spear.ron\"", &spear));
     assert!(code == 1 && complaint.contains("play_refused"), "{complaint}");
+}
+
+#[test]
+fn a_file_of_content_is_not_run_as_if_it_had_passed() {
+    assert!(complaint(&["run", "examples/spear/spear.ron"]).contains("no `characters`"));
 }

@@ -33,7 +33,7 @@ fn what_sync_prints_can_be_pasted_back_and_validate_then_names_what_is_left_to_d
     let validate = |text: &str| on_file(&["mappings", "validate", "a.ron", "Whip"], text);
     let (code, problems, _) = validate(WHIP);
     assert!(
-        code == 0 && problems.starts_with("warning: a.ron:5:29: content.inputs.Whip.mappings[0].action: "),
+        code == 0 && problems.contains("warning: a.ron:5:29: content.inputs.Whip.mappings[0].action: "),
         "{problems}"
     );
     let (_, synced, _) = on_file(&["mappings", "sync", "a.ron", "Whip"], WHIP);

@@ -127,3 +127,21 @@ fn a_file_of_another_kind_or_version_is_refused_as_such() {
         r#"exectuion: there is no such file, and there is no built-in scenario named "exectuion"; did you mean "execution"?"#
     );
 }
+
+#[test]
+fn a_likely_mix_up_is_named_with_its_fix() {
+    assert!(read(r#"(clips: {"Cut": (length: 1)})"#).unwrap_err().contains("under the key `content`"));
+    assert!(read(r#"(include: ["game"])"#).unwrap_err().ends_with(r#"the built-in one is "builtin:game""#));
+    assert!(
+        read(r#"(include: ["builtin:arena"])"#)
+            .unwrap_err()
+            .starts_with("a.ron:1:12: include[0]: this is a whole scenario")
+    );
+    assert!(findings(&duel(r#"content: (clips: {"Cut": (length: 1)})"#))[0].contains("start from `fracas show game`"));
+}
+
+#[test]
+fn json_may_name_its_schema() {
+    let source = fracas_format::Source::from_bytes("a.json", br#"{"$schema": "s.json", "seed": 3}"#).unwrap();
+    assert_eq!(Scenario::read(source).unwrap().def.seed, Some(3));
+}

@@ -117,3 +117,33 @@ fn a_script_gives_draws_stows_and_drops_items_by_their_kind() {
         ]"#;
     assert_eq!(failures(keys), [""; 0]);
 }
+
+#[test]
+fn phrases_may_be_copied_from_the_timeline_with_their_commas() {
+    let counted =
+        |count| format!(r#"{CUT} expect_events: [(event: damaged, says: ["12 lost, by hero"], count: {count})]"#);
+    assert_eq!([1, 0].map(|count| failures(&counted(count)).is_empty()), [true, false]);
+}
+
+#[test]
+fn each_of_a_pair_of_blades_can_have_its_own_marker() {
+    let text = r#"(
+        include: ["builtin:game"],
+        content: (
+            characters: {"Twin": (ability_set: "Twin", equipment: (items: ["Sword", "Sword"]))},
+            ability_sets: {"Twin": (abilities: [(ability: "Pose", input: "Input.Fire")])}, abilities: {"Pose": (clip: "Pose")},
+            clips: {"Pose": (length: 1, windows: [
+                (end: 1, kind: telegraph((describes: state, origin: place("Place.Main")))),
+                (end: 1, kind: telegraph((describes: state, origin: place("Place.Off")))),
+            ])},
+        ),
+        characters: [
+            (name: "twin", kind: "Twin", position: (0, 0, 0)), (name: "hero", kind: "Hero", position: (200, 0, 0), control: player),
+        ],
+        script: [(at: 0, who: "twin", does: inject("Input.Fire"))],
+    )"#;
+    let mut run = start(read(text).unwrap());
+    run.step().unwrap();
+    let blades = run.world.character(fracas_world::Id(1)).unwrap().drawn();
+    assert_eq!(Vec::from_iter(run.world.markers().map(|it| it.item)), [Some(blades[0].id), Some(blades[1].id)]);
+}

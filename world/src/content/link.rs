@@ -5,6 +5,7 @@ use std::fmt;
 use foldhash::{HashMap, HashSet};
 use fracas_kernel::{Kernel, Path, PickerDef, Step, Tag, Teams};
 
+use super::typos::Mentions;
 use super::{Name, Named, Ref, Table};
 use crate::error::Error;
 use crate::time::Time;
@@ -31,7 +32,7 @@ impl fmt::Display for Problem {
 /// Collects problems under a path.
 #[derive(Default)]
 pub(crate) struct Report {
-    path: Vec<Step>,
+    pub(super) path: Vec<Step>,
     pub problems: Vec<Problem>,
 }
 
@@ -113,13 +114,14 @@ pub(crate) struct Linker {
     pub report: Report,
     /// It interns the tags, so that the world's and its own are the same.
     pub kernel: Kernel,
+    pub(super) mentions: Mentions,
     /// Each kind's names, sorted.
     names: HashMap<&'static str, Vec<Name>>,
 }
 
 impl Linker {
     pub fn new(kernel: Kernel) -> Self {
-        Self { report: Report::default(), kernel, names: HashMap::default() }
+        Self { report: Report::default(), kernel, mentions: Mentions::default(), names: HashMap::default() }
     }
 
     /// Makes a table's names known.
@@ -258,7 +260,8 @@ impl Link for Ref<Tag> {
             return linker.report.error("missing", "this tag is missing; give one");
         }
         let tag = linker.kernel.tag(self);
-        self.place = linker.report.note(tag).map_or(0, Tag::to_bits);
+        self.place =
+            linker.report.note(tag).inspect(|_| linker.mentions.note(self, &linker.report)).map_or(0, Tag::to_bits);
     }
 }
 

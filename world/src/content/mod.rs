@@ -4,6 +4,7 @@ mod link;
 mod names;
 #[cfg(feature = "schema")]
 mod schema;
+mod typos;
 
 use std::ops::Deref;
 
@@ -149,7 +150,7 @@ impl Linked {
         content.link(&mut linker);
         let mut usual_role = paired::RoleTimeline::default();
         usual_role.link(&mut linker);
-        let Linker { mut report, mut kernel, .. } = linker;
+        let Linker { mut report, mut kernel, mut mentions, .. } = linker;
         let bad_values = report.problems.len();
 
         let pairing = paired::Registered::new(&content, &usual_role, &extensions, &mut kernel, &mut report);
@@ -167,6 +168,8 @@ impl Linked {
         ] {
             check(&linked, &mut report);
         }
+        mentions.note_pairing(&linked, &mut report);
+        mentions.check(&linked, &mut report);
         report.drop_echoes(bad_values);
         (linked, kernel, report)
     }

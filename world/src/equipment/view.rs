@@ -32,6 +32,7 @@ impl Gear {
         match origin {
             Origin::Driver => self.driver.map(|it| it.id),
             Origin::Item(tag) => self.drawn_with(content, tag.tag()).map(|it| it.id),
+            Origin::Place(place) => self.holder(content, place.tag()).map(|it| it.item.id),
             Origin::Body | Origin::Custom(_) => None,
         }
     }

@@ -91,7 +91,19 @@ pub(crate) fn check(content: &Linked, report: &mut Report) {
         |action: &Name| content.inputs.iter().any(|(_, input)| input.keys.iter().any(|key| key.action == *action));
     let unbound =
         |action: &Name| format!("no key is bound to the action {action:?}, so it never fires; add one to `keys`");
+    let of_inputs = content.inputs.iter().flat_map(|(_, input)| &input.mappings).map(|it| &it.action);
+    let of_sets = content.ability_sets.iter().flat_map(|(_, set)| &set.abilities).filter_map(|it| it.action.as_ref());
+    let mapped = foldhash::HashSet::from_iter(of_inputs.chain(of_sets));
     report.each_named("inputs", &content.inputs, |report, _, input| {
+        report.each("keys", &input.keys, |report, key| {
+            if !mapped.contains(&key.action) {
+                report.warn_at(
+                    "action",
+                    "unmapped_action",
+                    "nothing maps this action, so the key does nothing; add it to `mappings`",
+                );
+            }
+        });
         report.each("mappings", &input.mappings, |report, mapping| {
             if !input.keys.iter().any(|key| key.action == mapping.action) {
                 report.warn_at(

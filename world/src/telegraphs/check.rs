@@ -58,9 +58,20 @@ fn check_telegraph(content: &Linked, report: &mut Report, def: &TelegraphDef, (c
             report.warn_at(
                 "origin",
                 "no_such_item",
-                "no item has this tag, so the marker is on the body; give one that tag",
+                "no item has this among its `equippable` tags, so the marker is on the body; add it there, or use `place`",
             );
         }
+    }
+    let is_somewhere = |socket: &crate::Name| {
+        content.characters.iter().any(|(_, it)| it.socket(socket).is_some())
+            || content.items.iter().any(|(_, it)| it.sockets.get(socket).is_some())
+    };
+    if def.socket.as_ref().is_some_and(|socket| !is_somewhere(socket)) {
+        report.warn_at(
+            "socket",
+            "unknown_socket",
+            "no character or item has this socket; add it to the `sockets` of one",
+        );
     }
     if def.describes == Describes::State {
         if def.finds_attack || def.attack.is_some() {

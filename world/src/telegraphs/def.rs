@@ -64,6 +64,8 @@ choice! {
         Driver,
         /// The earliest drawn item with this equipment tag.
         Item(item: TagName),
+        /// The item that is drawn in this place, as for one of a pair.
+        Place(place: TagName),
         /// An item that the game's own code chooses.
         Custom(custom: Ref<Arc<dyn OriginProvider>>),
     }

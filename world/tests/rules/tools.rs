@@ -172,10 +172,9 @@ fn syncing_also_drops_rows_with_no_key_and_a_second_time_changes_nothing() {
 fn validating_reports_only_the_items_own_rows() {
     let mut content = content(SWORD);
     content.inputs.get_mut("Sword").unwrap().mappings[1].action = "".into();
-    assert_eq!(
-        validated(&content),
-        ["inputs.Sword.mappings[1].action missing", "inputs.Sword.mappings[0].action unbound_action"]
-    );
+    let (keys, mappings): (Vec<_>, Vec<_>) = validated(&content).into_iter().partition(|it| it.contains(".keys["));
+    assert_eq!(mappings, ["inputs.Sword.mappings[1].action missing", "inputs.Sword.mappings[0].action unbound_action"]);
+    assert_eq!(keys, [0, 1, 2, 4, 5].map(|n| format!("inputs.Sword.keys[{n}].action unmapped_action")));
 }
 
 #[test]

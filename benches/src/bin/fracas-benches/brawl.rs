@@ -18,9 +18,18 @@ pub const NAME: &str = "world/brawl";
 /// The first size again, with some of the fighters shown telegraphs.
 const VIEWED: (&str, u32) = ("world/viewed", 64);
 
-/// Game time before any timing, by when fighters are falling and being replaced at a steady rate.
-const WARM_UP: f64 = 6.0;
-const ROUNDS: usize = 9;
+/// How long to go on for.
+#[derive(Clone, Copy)]
+pub struct Effort {
+    /// Game time before any timing.
+    warm_up: f64,
+    rounds: usize,
+    times_viewers: bool,
+}
+
+/// By six seconds, fighters are falling and being replaced at a steady rate.
+pub const FULL: Effort = Effort { warm_up: 6.0, rounds: 9, times_viewers: true };
+pub const QUICK: Effort = Effort { warm_up: 2.5, rounds: 5, times_viewers: false };
 /// Long enough that the first tick, on caches that others have used, counts for little.
 const TURN: Duration = Duration::from_millis(120);
 
@@ -48,13 +57,18 @@ struct Field {
 }
 
 impl Field {
-    fn new((name, viewers): (&'static str, u32), size: usize, thread_counts: usize) -> Result<Self, Box<dyn Error>> {
+    fn new(
+        (name, viewers): (&'static str, u32),
+        size: usize,
+        thread_counts: usize,
+        effort: Effort,
+    ) -> Result<Self, Box<dyn Error>> {
         let mut scenario = Scenario::open("brawl")?;
         let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
         (armies.size, armies.mixed, armies.viewers) = (size.try_into()?, true, viewers);
         scenario.def.expect_events.clear();
         let mut run = scenario.start(&Extensions::default())?;
-        while run.world.now() < seconds(WARM_UP) {
+        while run.world.now() < seconds(effort.warm_up) {
             run.step()?;
         }
         let times = (0..thread_counts).map(|_| Times::default()).collect();
@@ -87,15 +101,15 @@ fn totals(run: &Run) -> [f64; 3] {
     [run.world.now().seconds(), run.count(EventKind::Hit) as f64, run.count(EventKind::PlayStarted) as f64]
 }
 
-pub fn measure(sizes: &[usize], threads: &[NonZeroUsize]) -> Result<Vec<Measurement>, Box<dyn Error>> {
+pub fn measure(sizes: &[usize], threads: &[NonZeroUsize], effort: Effort) -> Result<Vec<Measurement>, Box<dyn Error>> {
     let executor = |&threads| Rayon::with_threads(threads).map(|rayon| Arc::new(rayon) as _);
     let executors: Vec<_> = threads.iter().map(executor).collect::<Result<_, _>>()?;
-    let brawls = sizes.iter().map(|&size| ((NAME, 0), size)).chain([(VIEWED, sizes[0])]);
+    let brawls = sizes.iter().map(|&size| ((NAME, 0), size)).chain(effort.times_viewers.then_some((VIEWED, sizes[0])));
     let mut fields: Vec<_> =
-        brawls.map(|(kind, size)| Field::new(kind, size, threads.len())).collect::<Result<_, _>>()?;
+        brawls.map(|(kind, size)| Field::new(kind, size, threads.len(), effort)).collect::<Result<_, _>>()?;
     let mut kiddo = baselines(Workload::FindMelee, 1).into_iter().find(|it| it.name() == "kiddo").ok_or("no kiddo")?;
     let (frames, mut kiddo_times) = (Workload::FindMelee.frames(HEADLINE_SIZE), Times::default());
-    for _ in 0..ROUNDS {
+    for _ in 0..effort.rounds {
         kiddo_times.take_turn(&mut *kiddo, &frames);
         fields.iter_mut().try_for_each(|field| field.take_turns(&executors))?;
     }

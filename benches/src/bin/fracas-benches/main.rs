@@ -131,7 +131,11 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     if host_names.is_empty() && wants(&options.workloads, brawl::NAME) && wants(&options.contenders, "fracas") {
         let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
-        all.extend(brawl::measure(&options.sizes(&MIDDLE_SIZES), threads)?);
+        all.extend(brawl::measure(
+            &options.sizes(&MIDDLE_SIZES),
+            threads,
+            if options.quick { brawl::QUICK } else { brawl::FULL },
+        )?);
     }
     if all.is_empty() {
         return Err("no contender has any of those names".into());

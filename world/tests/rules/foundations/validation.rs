@@ -88,7 +88,10 @@ fn numbers_and_times_must_be_in_range() {
         (r#"effects: {"A": (duration: -0.1)}"#, "effects.A.duration"),
         (r#"abilities: {"A": (cooldown: 86401)}"#, "abilities.A.cooldown"),
         (r#"abilities: {"A": (lasts: seconds(NaN))}"#, "abilities.A.lasts.seconds"),
-        (r#"inputs: {"Pad": (keys: [(key: "K", action: "A")])}, triggers: {"A": hold(inf)}"#, "triggers.A.hold"),
+        (
+            r#"inputs: {"Pad": (keys: [(key: "K", action: "A")], mappings: [(action: "A", input: "Input.Fire")])}, triggers: {"A": hold(inf)}"#,
+            "triggers.A.hold",
+        ),
         (r#"clips: {"C": (length: 1)}, moves: {"A": (clip: "C", rate: 0)}"#, "moves.A.rate"),
     ] {
         assert_eq!(problems(&format!("({ron})")), [format!("{path} out_of_range")]);
@@ -149,4 +152,28 @@ fn sub_graphs_must_not_form_a_circle() {
 fn a_targeting_picker_is_checked() {
     let found = problems(r#"(characters: {"A": (targeting: (picker: custom((name: "Mine"))))})"#);
     assert_eq!(found, ["characters.A.targeting.picker unknown_name"]);
+}
+
+#[test]
+fn a_tag_that_is_named_once_and_is_a_slip_from_another_is_a_warning() {
+    let tagged =
+        |tags: &str, listed: &str| problems(&format!(r#"(tags: [{listed}], characters: {{"A": (tags: [{tags}])}})"#));
+    for slip in ["Vital.Helth", "State.Gaurding", "state.guarding", "Attack.Unblokable", "Input.LightAttacks"] {
+        assert_eq!(tagged(&format!("{slip:?}"), ""), ["characters.A.tags[0] similar_tag"]);
+        assert_eq!(tagged(&format!("{slip:?}"), &format!("{slip:?}")), [""; 0]);
+    }
+    assert_eq!(tagged(r#""Belt.1", "Belt.2", "Hand.L", "Hand.R", "Wave10", "Wave11", "State.Guarding""#, ""), [""; 0]);
+    let role = r#"(actions: {"A": (roles: [(name: "A"), (name: "B", required_tags: ["State.Parying"])])})"#;
+    assert_eq!(problems(role), ["actions.A.roles[1].required_tags[0] similar_tag"]);
+}
+
+#[test]
+fn a_key_that_nothing_maps_and_a_socket_that_nothing_has_are_warnings() {
+    assert_eq!(
+        problems(r#"(inputs: {"Pad": (keys: [(key: "K", action: "A")])})"#),
+        ["inputs.Pad.keys[0].action unmapped_action"]
+    );
+    let clip =
+        r#"(clips: {"A": (length: 1, windows: [(end: 1, kind: telegraph((describes: state, socket: "tpi")))])})"#;
+    assert_eq!(problems(clip), ["clips.A.windows[0].kind.telegraph.socket unknown_socket"]);
 }
