@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::Error;
 
+/// Rounding must not move what is exactly on the edge of an arc or a circle.
+pub(crate) const EDGE: f64 = 1e-9;
+
 /// A place to stand and a way to face, in the host's axes and units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Pose {

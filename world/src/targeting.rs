@@ -95,9 +95,8 @@ impl World {
 
     /// Has the moves that have just started choose their targets, and begin to turn to them.
     pub(crate) fn aim_moves(&mut self) {
-        let is_running = |&(id, number): &(Id, u32)| {
-            self.roster.get(id).is_ok_and(|it| it.track.as_ref().is_some_and(|track| track.number == number))
-        };
+        let is_running =
+            |&(id, number): &(Id, u32)| self.roster.get(id).is_ok_and(|it| it.track_numbered(number).is_some());
         let ids = Vec::from_iter(self.scratch.aiming.drain(..).filter(is_running).map(|(id, _)| id));
         for (id, target) in ids.iter().zip(self.fresh_targets(&ids)) {
             let place = target.and_then(|target| self.roster.get(target).ok().map(|it| it.stance.ground()));

@@ -134,7 +134,7 @@ impl World {
             &*ended,
             |it| [it.0],
             |world, &(id, number)| {
-                if world.roster.get(id).is_ok_and(|it| it.track.as_ref().is_some_and(|track| track.number == number)) {
+                if world.roster.get(id).is_ok_and(|it| it.track_numbered(number).is_some()) {
                     world.end_clip(id, false);
                 }
             },

@@ -7,10 +7,18 @@ pub(crate) use def::check;
 pub use def::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
 pub(crate) use track::{Owner, Strike, Track};
 
+use crate::character::Character;
 use crate::content::Key;
 use crate::error::{Error, require};
 use crate::time::Time;
 use crate::{Event, Id, World};
+
+impl Character {
+    /// Its track, unless the one with this number has ended or been cut.
+    pub(crate) fn track_numbered(&self, number: u32) -> Option<&Track> {
+        self.track.as_ref().filter(|track| track.number == number)
+    }
+}
 
 /// # Clips
 impl World {

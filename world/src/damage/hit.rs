@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::{Application, Contact};
 use crate::Id;
 use crate::content::{Name, TagName};
+use crate::space::EDGE;
 
 /// What a projectile, an explosion or a script aims at someone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -78,9 +79,6 @@ pub enum Quadrant {
     Back,
     Left,
 }
-
-/// Rounding must not move a blow that is exactly on an edge.
-const EDGE: f64 = 1e-9;
 
 impl Hit {
     /// Whether it came from within this many degrees of the target's facing. One with no direction on the ground did.

@@ -8,13 +8,10 @@ use super::{ConeDef, Describes, Origin, Shape, SphereDef, Style, StyleSetDef, Vi
 use crate::character::Character;
 use crate::content::{Key, Linked, Name, Table};
 use crate::equipment::ItemId;
-use crate::space::{Stance, degrees_between, heading};
+use crate::space::{EDGE, Stance, degrees_between, heading};
 use crate::tags::{self, TagList};
 use crate::time::Time;
 use crate::{CharacterRef, Id, World};
-
-/// Rounding must not move a viewer who is exactly on an edge.
-const EDGE: f64 = 1e-9;
 
 /// What a [`ViewRule`](crate::ViewRule) is asked about.
 #[derive(Clone, Debug)]
@@ -166,7 +163,7 @@ impl World {
 
     fn notice(&mut self, subject: Id, number: u32, sign: Sign) -> Option<Notice> {
         let (content, character) = (self.content.clone(), self.roster.get(subject).ok()?);
-        let track = character.track.as_ref().filter(|track| track.number == number)?;
+        let track = character.track_numbered(number)?;
         let (clip, clip_name) = (&content.clips[track.clip], content.clips.name(track.clip));
         let (def, start, end, life, window) = match sign {
             // A role's share of the clip ends here.

@@ -32,7 +32,7 @@ impl Character {
     /// Whether a telegraph's window is open, and any item that it came from has stayed drawn.
     pub(super) fn is_announcing(&self, track: u32, window: usize, source: Option<ItemId>) -> bool {
         let lost = |track: &Track| if source.is_some() { track.spent } else { 0 };
-        self.track.as_ref().is_some_and(|it| it.number == track && (it.holding & !lost(it)) >> window & 1 == 1)
+        self.track_numbered(track).is_some_and(|it| (it.holding & !lost(it)) >> window & 1 == 1)
     }
 }
 
@@ -66,7 +66,7 @@ pub(super) struct Timing {
 impl Timing {
     fn by_clip(self, subject: &Character) -> Option<(f64, Time)> {
         let (number, [start, end]) = self.on_clip?;
-        let track = subject.track.as_ref().filter(|track| track.number == number)?;
+        let track = subject.track_numbered(number)?;
         let progress = if track.time < end { (track.time - start).over(end - start) } else { 1.0 };
         Some((progress, (end - track.time).max(Time::ZERO).times(1.0 / track.present_rate())))
     }

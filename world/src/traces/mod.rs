@@ -173,11 +173,10 @@ impl World {
     }
 
     fn is_spent(&self, sweep: &Sweep) -> bool {
-        let is_spent =
-            |track: &crate::clips::Track| track.number == sweep.track && track.spent >> sweep.window & 1 == 1;
+        let is_spent = |track: &crate::clips::Track| track.spent >> sweep.window & 1 == 1;
         self.roster
             .get(sweep.attacker)
-            .is_ok_and(|it| it.track.as_ref().is_some_and(is_spent) || !it.still_has(sweep.blade))
+            .is_ok_and(|it| it.track_numbered(sweep.track).is_some_and(is_spent) || !it.still_has(sweep.blade))
     }
 
     fn land_sweep(&mut self, sweep: &Sweep, Found { target, point, normal, material }: Found) {
