@@ -294,6 +294,58 @@ typedef uint8_t FracasSyntax;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+/// How to draw a shape.
+enum FracasForm
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /// About `from`, through `to`.
+    FRACAS_FORM_CIRCLE = 0,
+    /// The part of that circle's disc that lies within `half_angle` of `to`.
+    FRACAS_FORM_SECTOR = 1,
+    /// From `from` to `to`.
+    FRACAS_FORM_LINE = 2,
+    /// The same, with a head at `to`.
+    FRACAS_FORM_ARROW = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FracasForm FracasForm;
+#else
+typedef uint8_t FracasForm;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+/// What a shape stands for, which suggests its colour.
+enum FracasMeaning
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint8_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    /// Where the request looked.
+    FRACAS_MEANING_SEARCH = 0,
+    /// Where the row's picker looked.
+    FRACAS_MEANING_PICKER = 1,
+    /// A body that has a role, and no fault in it. Usually green.
+    FRACAS_MEANING_SEATED = 2,
+    /// A body that does not. Its label says why. Usually red.
+    FRACAS_MEANING_RULED_OUT = 3,
+    /// What the slots are measured from.
+    FRACAS_MEANING_ANCHOR = 4,
+    /// Where a role must stand, and the way that it must face.
+    FRACAS_MEANING_SLOT = 5,
+    /// The way from a member to its slot.
+    FRACAS_MEANING_TRAVEL = 6,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum FracasMeaning FracasMeaning;
+#else
+typedef uint8_t FracasMeaning;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 /// Definitions, bodies and an index over them, which together answer requests.
 typedef struct FracasKernel FracasKernel;
 
@@ -713,6 +765,26 @@ typedef struct FracasArea {
     float half_angle;
 } FracasArea;
 
+/// Something to draw on the ground, in the host's axes and units.
+typedef struct FracasShape {
+    /// Its middle, or where it starts.
+    struct FracasPoint from;
+    /// The point of its edge that it faces, or where it ends.
+    struct FracasPoint to;
+    /// The distance between those: its radius or its length.
+    double size;
+    /// A sector's, to each side. 180 for anything else.
+    float half_angle;
+    /// The body that it is about, or `FRACAS_NONE`.
+    uint32_t body;
+    /// How to draw it.
+    FracasForm form;
+    /// What it stands for.
+    FracasMeaning meaning;
+    /// What to write beside it, in UTF-8 with a closing zero. Most are empty, and one that was cut short ends in "...".
+    char label[158];
+} FracasShape;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1076,6 +1148,27 @@ FracasStatus fracas_capture(struct FracasKernel *kernel,
                             char *text,
                             size_t capacity,
                             size_t *count);
+
+/// Draws how `fracas_find` fares with one row of a request: where it looks, each body's verdict with its reason, and
+/// the slots if it gets that far. A zeroed `row` means the one that gives the answer.
+FracasStatus fracas_sketch_search(struct FracasKernel *kernel,
+                                  const struct FracasRequest *request,
+                                  struct FracasRow row,
+                                  struct FracasShape *shapes,
+                                  size_t capacity,
+                                  size_t *count);
+
+/// Draws an action's anchor and slots, and the way to each from where its member is now. Keep what `fracas_slots` gave
+/// as the action started, and call this on each frame. It makes at most 1 + 3 x `FRACAS_MAX_ROLES` shapes.
+FracasStatus fracas_sketch_slots(const struct FracasKernel *kernel,
+                                 struct FracasAction action,
+                                 const struct FracasCast *cast,
+                                 const struct FracasPose *origin,
+                                 const struct FracasPose *slots,
+                                 size_t slot_count,
+                                 struct FracasShape *shapes,
+                                 size_t capacity,
+                                 size_t *count);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -38,6 +38,7 @@ mod answers;
 mod asking;
 mod casts;
 mod reports;
+mod sketch;
 
 pub use answers::*;
 pub use asking::*;
@@ -54,5 +55,6 @@ pub use memory::*;
 pub use pickers::*;
 pub use reports::*;
 pub use requests::*;
+pub use sketch::*;
 pub use space::*;
 pub use status::*;

@@ -2,9 +2,7 @@
 
 use std::fmt;
 
-use fracas_kernel::{
-    Answer, BodyReport, Cast, Error, Explanation, Kernel, RowOutcome, RowRef, RowReport, Stage, Standing,
-};
+use fracas_kernel::{Answer, BodyReport, Cast, Error, Explanation, Kernel, RowOutcome, RowRef, RowReport, Standing};
 use serde::Serialize;
 
 /// An explanation in words. It displays as the report that `fracas pair --explain` prints, and serialises as what
@@ -60,7 +58,8 @@ fn word_row(row: RowRef, report: &RowReport) -> WordedRow {
     WordedRow { row: row_name(row), action: plain(&row.def().action), outcome: outcome(row, report), bodies }
 }
 
-fn outcome(row: RowRef, report: &RowReport) -> String {
+/// Where a row ended, such as `refused: too_far`.
+pub fn outcome(row: RowRef, report: &RowReport) -> String {
     match report.outcome {
         RowOutcome::Disabled => "disabled".to_owned(),
         RowOutcome::Refused(refusal) => match report.unfilled {
@@ -80,15 +79,7 @@ fn outcome(row: RowRef, report: &RowReport) -> String {
 }
 
 fn word_body(row: RowRef, body: &BodyReport) -> WordedBody {
-    let role_name = |role: usize| plain(&row.action().roles[role].name);
-    let findings = body.findings.iter().map(|finding| match finding.stage {
-        Stage::Search => finding.reason.to_string(),
-        Stage::Picker => format!("picker: {}", finding.reason),
-        Stage::Role(role) if body.role == Some(role) => finding.reason.to_string(),
-        Stage::Role(role) => format!("{}: {}", role_name(role), finding.reason),
-    });
-    let notes = body.role.map(|role| format!("seated as {}", role_name(role))).into_iter().chain(findings).collect();
-    WordedBody { id: body.id, distance: body.distance, notes }
+    WordedBody { id: body.id, distance: body.distance, notes: body.notes(row).iter().map(|note| plain(note)).collect() }
 }
 
 impl fmt::Display for Worded {

@@ -8,6 +8,7 @@ mod scenarios;
 mod summary;
 mod table;
 mod tools;
+mod view;
 
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::process::ExitCode;
@@ -27,6 +28,7 @@ fn main() -> ExitCode {
         Command::List => scenarios::list(out),
         Command::Show { name } => scenarios::show(&name, out),
         Command::Run(options) => run::run(&options, out),
+        Command::View(options) => view::view(options),
         Command::Check { scenario } => scenarios::check(&scenario, out),
         Command::Offsets { options, action } => tools::offsets(&options, &action, out),
         Command::Mappings { tool, options, item, naming } => tools::mappings(tool, &options, &item, &naming, out),

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, ValueEnum, value_parser};
 use fracas_kernel::{Backend, Error, MAX_BODIES, Rayon};
+use fracas_scenarios::Adjustments;
 use fracas_world::{TagNaming, Time};
 
 const MOST_THREADS: i64 = 1024;
@@ -21,6 +22,8 @@ pub enum Command {
     List,
     /// Run a scenario, print its timeline, and judge its expectations.
     Run(RunOptions),
+    /// Watch and play a scenario in a window, or study a scene file there.
+    View(ViewOptions),
     /// Report every problem of a scenario or of a file that one includes.
     Check {
         /// A built-in scenario's name, or a file in JSON or RON.
@@ -98,17 +101,78 @@ pub struct RunOptions {
     /// Print one object in place of the timeline.
     #[arg(long)]
     pub json: bool,
-    /// In place of the scenario's own seed.
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-    /// The size of its two armies together. The expectations are then not judged.
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_BODIES as i64))]
-    pub crowd: Option<u32>,
+    #[command(flatten)]
+    pub changes: Changes,
     /// How long to run. The expectations are then not judged.
     #[arg(long, value_name = "S", value_parser = length)]
     pub seconds: Option<Time>,
     #[command(flatten)]
     pub threads: Threads,
+}
+
+#[derive(Args)]
+pub struct Changes {
+    /// In place of the scenario's own seed.
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// The size of its two armies together. The expectations are then not judged.
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=MAX_BODIES as i64))]
+    crowd: Option<u32>,
+}
+
+impl Changes {
+    pub fn with_length(&self, seconds: Option<Time>) -> Adjustments {
+        Adjustments { seed: self.seed, crowd: self.crowd, seconds }
+    }
+}
+
+#[derive(Args)]
+pub struct ViewOptions {
+    /// A built-in scenario's name, a scenario file or a scene file.
+    #[arg(value_name = "NAME|FILE", default_value = "arena")]
+    pub scenario: PathBuf,
+    #[command(flatten)]
+    pub changes: Changes,
+    /// Open at this moment, paused.
+    #[arg(long, value_name = "SECONDS", value_parser = moment)]
+    pub at: Option<Time>,
+    /// Save a picture of the window, and exit.
+    #[arg(long, value_name = "FILE.png", value_parser = picture)]
+    pub screenshot: Option<PathBuf>,
+    /// The character to select and follow. By default, the first player or asker.
+    #[arg(long, value_name = "NAME|ID")]
+    pub select: Option<String>,
+    /// How much ground the stage's shorter side shows.
+    #[arg(long, value_name = "METRES", value_parser = span)]
+    pub span: Option<f64>,
+    /// The window's size.
+    #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = size)]
+    pub size: [i32; 2],
+    /// The most memory to keep for scrubbing. With less, going back takes longer.
+    #[arg(long, value_name = "MiB", default_value_t = 512)]
+    pub scrub_memory: u32,
+    #[command(flatten)]
+    pub threads: Threads,
+}
+
+fn moment(text: &str) -> Result<Time, &'static str> {
+    let time = text.parse().ok().map(Time::from_seconds).filter(|time| time.is_usable());
+    time.ok_or("it must be a number from 0 to 86400")
+}
+
+/// So that a slip such as `--screenshot fight.ron` writes over no scenario.
+fn picture(text: &str) -> Result<PathBuf, &'static str> {
+    text.to_lowercase().ends_with(".png").then(|| text.into()).ok_or("its name must end in .png")
+}
+
+fn span(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|metres| (1.5..=1e6).contains(metres)).ok_or("it must be a number from 1.5 to 1000000")
+}
+
+fn size(text: &str) -> Result<[i32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (200..=8192).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or("it must be a width and a height from 200 to 8192, as in 1280x800")
 }
 
 fn length(text: &str) -> Result<Time, &'static str> {

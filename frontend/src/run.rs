@@ -5,7 +5,7 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use fracas_scenarios::{Run, Scenario};
-use fracas_world::{Dropped, Event, EventKind, Extensions, Moment, Outcome};
+use fracas_world::{Event, EventKind, Extensions};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -25,7 +25,8 @@ const ARMY_FIGURES: [(EventKind, &str); 4] = [
 ];
 
 pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
-    let mut run = adjusted(options)?.start(&Extensions::default()).map_err(|findings| {
+    let scenario = Scenario::open(&options.scenario)?.adjusted(options.changes.with_length(options.seconds))?;
+    let mut run = scenario.start(&Extensions::default()).map_err(|findings| {
         eprint!("{findings}");
         format!("the scenario has {}", counted(findings.errors(), "error"))
     })?;
@@ -57,39 +58,11 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
     report(&run, expectations, options, out)
 }
 
-fn adjusted(options: &RunOptions) -> Result<Scenario, Failure> {
-    let mut scenario = Scenario::open(&options.scenario)?;
-    let def = &mut scenario.def;
-    if def.characters.is_empty() && def.armies.is_none() {
-        return Err("it has no `characters` and no `armies`; run a scenario that includes it, or `check` it".into());
-    }
-    def.seed = options.seed.or(def.seed);
-    if let Some(crowd) = options.crowd {
-        def.armies.as_mut().ok_or("--crowd: this scenario has no `armies`; try `brawl`")?.size = crowd;
-    }
-    if let Some(length) = options.seconds {
-        def.seconds = Some(length);
-        def.script.retain(|deed| deed.at <= length);
-    }
-    // They were written for another fight.
-    if options.crowd.is_some() || options.seconds.is_some() {
-        (def.expect_events, def.expect_states) = Default::default();
-    }
-    Ok(scenario)
-}
-
-/// Armies are summed up instead, markers are updated on every tick, and nearly every press has a release that nothing wants.
+/// Armies are summed up instead.
 fn is_worth_a_line(run: &Run, event: &Event) -> bool {
-    match event {
-        Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. }
-            if *moment != Moment::Pressed =>
-        {
-            false
-        }
-        Event::MarkerUpdated { .. } => false,
-        Event::Warning { .. } => true,
-        _ => run.scenario().def.armies.is_none() || event.who().is_some_and(|who| run.name_of(who).is_some()),
-    }
+    matches!(event, Event::Warning { .. })
+        || run.scenario().def.armies.is_none()
+        || event.who().is_some_and(|who| run.name_of(who).is_some())
 }
 
 fn army_line(run: &Run, before: &mut [u64]) -> String {

@@ -48,6 +48,7 @@ mod query;
 mod request;
 pub mod scene;
 mod simd;
+mod sketch;
 mod solve;
 
 pub use answer::{Answer, Cast, Pick, Refusal};
@@ -70,3 +71,4 @@ pub use path::{Path, Step, near_name};
 pub use query::{BodyReport, Explanation, Finding, Reason, RowOutcome, RowReport, Slot, Slots, Stage, Standing};
 pub use request::{AsRequest, Draw, Request};
 pub use simd::Backend;
+pub use sketch::{Form, Meaning, Shape};

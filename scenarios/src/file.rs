@@ -155,7 +155,7 @@ part! {
     Deed {
         /// It is done just before the first tick that starts then or later.
         at: Time,
-        /// A character's name.
+        /// A character's name. One of an army goes by its id, as in `#12`.
         who: Name,
         /// What it does, or has done to it.
         does: Act,
@@ -222,6 +222,8 @@ pub enum Act {
     ShowMarker(ShownMarker),
     /// Those markers come down.
     HideMarkers,
+    /// Its mind drives it no more.
+    StopMind,
     /// It is removed.
     Despawn,
 }

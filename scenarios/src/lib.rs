@@ -13,7 +13,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod adjust;
 mod armies;
+mod bookmarks;
 mod built_in;
 mod check;
 pub mod crowd;
@@ -24,8 +26,11 @@ mod minds;
 mod run;
 mod script;
 mod stage;
+mod take;
 
+pub use adjust::Adjustments;
 pub use built_in::{BUILT_IN, BuiltIn};
 pub use check::{Finding, Findings};
 pub use load::Scenario;
 pub use run::{Line, Run};
+pub use take::Take;

@@ -20,6 +20,8 @@ pub(crate) struct Member {
     pub id: Id,
     /// Its post in an army, if it is in one.
     pub post: Option<crate::armies::Post>,
+    /// It keeps its place, as that decides when each of the others has its turn.
+    pub is_stopped: bool,
 }
 
 impl Squad {
@@ -33,6 +35,7 @@ impl Squad {
             match character {
                 Ok(it) if it.play().is_some() || it.playing().is_some() => {}
                 Ok(it) if it.health() == Some(0.0) => fallen.push(place),
+                Ok(_) if self.members[place].is_stopped => {}
                 Ok(it) => idle.push((self.members[place], it.pose().position)),
                 Err(_) => {}
             }
@@ -59,7 +62,7 @@ impl MindDef {
     fn decide(
         &self,
         world: &World,
-        Member { id, post }: Member,
+        Member { id, post, .. }: Member,
         feet: [f64; 3],
         target: Option<CharacterRef>,
     ) -> ([f64; 3], Option<&Habit>) {

@@ -5,11 +5,14 @@ use std::sync::Arc;
 
 use fracas_format::wording::plain;
 use fracas_kernel::Path;
-use fracas_world::{Error, Event, EventKind, Extensions, Id, Time, World};
+use fracas_world::{
+    Dropped, Error, Event, EventKind, Extensions, Id, Moment, Name, Outcome, Snapshot, TickPhase, Time, World,
+};
 use strum::VariantArray;
 
 use crate::check::{Findings, Problems, keys};
 use crate::expect::Tally;
+use crate::file::{Act, Deed};
 use crate::minds::{self, Member, Squad};
 use crate::stage::{Names, stage};
 use crate::{Scenario, script};
@@ -33,6 +36,7 @@ struct Plan {
     set_up_events: usize,
 }
 
+#[derive(Clone)]
 struct Progress {
     /// The places of the script's lines and of the expected states that are yet to come, the next one last.
     deeds: Vec<usize>,
@@ -43,6 +47,25 @@ struct Progress {
     counts: Vec<u64>,
     /// States that were not as expected, and lines of the script that could not be done.
     wrongs: Vec<(Path, String)>,
+    has_acted_since_tick: bool,
+}
+
+/// A run at one moment.
+pub(crate) struct Bookmark {
+    tick: u64,
+    bytes: usize,
+    snapshot: Snapshot,
+    progress: Progress,
+}
+
+impl Bookmark {
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
 }
 
 /// One line of a timeline.
@@ -82,6 +105,7 @@ impl Scenario {
             tallies: def.expect_events.iter().map(|expected| Tally::new(expected, &names)).collect(),
             counts: vec![0; EventKind::VARIANTS.len()],
             wrongs: Vec::new(),
+            has_acted_since_tick: false,
         };
         let (warnings, set_up_events) = (self.place(problems), world.pending_events().len());
         Ok(Run { world, progress, plan: Arc::new(Plan { scenario: self, names, warnings, set_up_events }) })
@@ -93,7 +117,11 @@ impl Scenario {
         let mut squads =
             Vec::from_iter(def.minds.iter().map(|(_, mind)| Squad { mind: mind.clone(), members: Vec::new() }));
         for (actor, mind) in def.characters.iter().filter_map(|actor| Some((actor, actor.mind.as_ref()?))) {
-            squads[minds::find(def, mind)?].members.push(Member { id: names.character(&actor.name)?, post: None });
+            squads[minds::find(def, mind)?].members.push(Member {
+                id: names.character(&actor.name)?,
+                post: None,
+                is_stopped: false,
+            });
         }
         if let Some(armies) = &def.armies {
             for post in armies.posts(world.settings().seed) {
@@ -124,17 +152,16 @@ impl Run {
 
     /// Does what the script and the minds have to do, runs one tick, and returns its events.
     pub fn step(&mut self) -> Result<&[Event], Error> {
-        let plan = self.plan.clone();
-        let (def, now) = (&plan.scenario.def, self.world.now());
-        while let Some(n) = self.progress.deeds.pop_if(|&mut n| def.script[n].at <= now) {
-            if let Some(kind) = def.script[n].perform(&mut self.world, &plan.names)? {
-                self.progress
-                    .wrongs
-                    .push((keys!["script", n, "does"], format!("at {now}, {} has no {kind}", def.script[n].who)));
-            }
-        }
+        self.step_with(|_| {})
+    }
+
+    /// The same, with a call as each of the world's phases ends, and with none after the scenario's own work.
+    pub fn step_with(&mut self, mut after: impl FnMut(Option<TickPhase>)) -> Result<&[Event], Error> {
+        self.follow_script()?;
         self.let_minds_decide()?;
-        self.world.step()?;
+        after(None);
+        self.world.step_with(&mut |phase| after(Some(phase)))?;
+        self.progress.has_acted_since_tick = false;
 
         let mut killed = Vec::new();
         for event in self.world.events() {
@@ -148,7 +175,58 @@ impl Run {
             self.world.set_can_be_damaged(id, false)?;
         }
         self.judge();
+        after(None);
         Ok(self.world.events())
+    }
+
+    pub(crate) fn follow_script(&mut self) -> Result<(), Error> {
+        let plan = self.plan.clone();
+        let (script, now) = (&plan.scenario.def.script, self.world.now());
+        while let Some(n) = self.progress.deeds.pop_if(|&mut n| script[n].at <= now) {
+            let who = &script[n].who;
+            let wrong = match self.perform(&script[n]) {
+                Ok(lacking) => lacking.map(|kind| ("does", format!("{who} has no {kind}"))),
+                // No check can know which of an army will be there, or what they are.
+                Err(error) if plan.names.character(who).is_err() => Some(("who", error.to_string())),
+                Err(error) => return Err(error),
+            };
+            self.progress.wrongs.extend(wrong.map(|(key, why)| (keys!["script", n, key], format!("at {now}, {why}"))));
+        }
+        Ok(())
+    }
+
+    /// Does something that is not in the script. Stopping a character's mind this way stops its lines too.
+    pub(crate) fn improvise(&mut self, deed: &Deed) -> Result<(), Error> {
+        self.perform(deed)?;
+        if deed.does == Act::StopMind {
+            self.progress.deeds.retain(|&n| self.plan.scenario.def.script[n].who != deed.who);
+        }
+        Ok(())
+    }
+
+    fn perform<'a>(&mut self, deed: &'a Deed) -> Result<Option<&'a Name>, Error> {
+        let lacking = deed.perform(&mut self.world, &self.plan.names)?;
+        self.progress.has_acted_since_tick = true;
+        if deed.does == Act::StopMind {
+            let (id, members) = (self.plan.names.doer(&deed.who)?, self.progress.squads.iter_mut());
+            members.flat_map(|squad| &mut squad.members).for_each(|it| it.is_stopped |= it.id == id);
+        }
+        Ok(lacking)
+    }
+
+    pub(crate) fn has_acted_since_tick(&self) -> bool {
+        self.progress.has_acted_since_tick
+    }
+
+    pub(crate) fn bookmark(&self) -> Result<Bookmark, Error> {
+        let (snapshot, progress) = (self.world.snapshot()?, self.progress.clone());
+        let squads: usize = progress.squads.iter().map(|squad| size_of_val(&*squad.members)).sum();
+        let bytes = snapshot.bytes() + squads + size_of_val(&*progress.deeds) + size_of_val(&*progress.tallies);
+        Ok(Bookmark { tick: self.world.ticks(), bytes, snapshot, progress })
+    }
+
+    pub(crate) fn go_to(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
+        self.world.restore(&bookmark.snapshot).map(|()| self.progress.clone_from(&bookmark.progress))
     }
 
     fn let_minds_decide(&mut self) -> Result<(), Error> {
@@ -190,11 +268,19 @@ impl Run {
         }
     }
 
-    /// The last tick's events, without those that only tell how everyone was equipped at the start.
+    /// The last tick's events, without the chatter: how everyone was equipped at the start, each marker's updates, and
+    /// releases that nothing wants.
     pub fn news(&self) -> impl Iterator<Item = &Event> {
         let (set_up, rest) =
             self.world.events().split_at(if self.world.ticks() == 1 { self.plan.set_up_events } else { 0 });
-        set_up.iter().filter(|event| matches!(event, Event::Spawned { .. } | Event::Warning { .. })).chain(rest)
+        let is_news = |event: &&Event| match event {
+            Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. } => {
+                *moment == Moment::Pressed
+            }
+            event => event.kind() != EventKind::MarkerUpdated,
+        };
+        let set_up = set_up.iter().filter(|event| matches!(event, Event::Spawned { .. } | Event::Warning { .. }));
+        set_up.chain(rest.iter().filter(is_news))
     }
 
     /// One of the last tick's events, as the timeline shows it.
@@ -205,6 +291,11 @@ impl Run {
     /// The file's name for a character, unless it is one of an army.
     pub fn name_of(&self, id: Id) -> Option<&str> {
         self.plan.name_of(id)
+    }
+
+    /// That, or else its id as in `#12`.
+    pub fn title_of(&self, id: Id) -> String {
+        self.plan.title_of(id)
     }
 
     /// How many events of each kind there have been.
@@ -238,8 +329,12 @@ impl Plan {
         self.scenario.def.characters.get((id.0 as usize).checked_sub(1)?).map(|actor| &*actor.name)
     }
 
+    fn title_of(&self, id: Id) -> String {
+        self.name_of(id).map_or_else(|| format!("#{id}"), str::to_owned)
+    }
+
     fn line(&self, event: &Event, time: Time) -> Line {
-        let name_of = |id| self.name_of(id).map_or_else(|| format!("#{id}"), str::to_owned);
+        let name_of = |id| self.title_of(id);
         let mut phrases = event.phrases(name_of);
         if let Event::Spot { spot, .. } = event
             && let Some(placed) = self.scenario.def.spots.get(spot.0 as usize - 1)

@@ -9,7 +9,7 @@ use crate::stage::Names;
 impl Deed {
     /// A refusal is no error here, as the timeline shows it. It gives the kind of item that it needs and lacks, if any.
     pub(crate) fn perform(&self, world: &mut World, names: &Names) -> Result<Option<&Name>, Error> {
-        let id = names.character(&self.who)?;
+        let id = names.doer(&self.who)?;
         let (stands, play) = world.character(id).map(|it| (it.pose(), it.play()))?;
         let mut with_item = |kind, prefers_drawn, act: fn(&mut World, Id, ItemId) -> Result<(), Error>| {
             item_of_kind(world, id, kind, prefers_drawn)?
@@ -46,6 +46,8 @@ impl Deed {
             Act::RemoveTag(tag) => world.remove_tag(id, tag),
             Act::AddInput(input) => world.add_input(id, input),
             Act::RemoveInput(input) => world.remove_input(id, input),
+            // The minds are the run's.
+            Act::StopMind => Ok(()),
             Act::Despawn => world.despawn(id),
         };
         done.map(|()| None)
@@ -70,7 +72,7 @@ pub(crate) fn order(def: &ScenarioDef) -> Vec<usize> {
 pub(crate) fn check(def: &ScenarioDef, names: &Names, problems: &mut Problems) {
     for (n, deed) in def.script.iter().enumerate() {
         problems.require_within(Some(deed.at), def.length(), keys!["script", n, "at"]);
-        problems.note(keys!["script", n, "who"], names.character(&deed.who));
+        problems.note(keys!["script", n, "who"], names.doer(&deed.who));
     }
 }
 

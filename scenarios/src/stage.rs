@@ -13,6 +13,7 @@ use crate::{armies, expect, minds, script};
 pub(crate) struct Names {
     characters: BTreeMap<Name, usize>,
     spots: BTreeMap<Name, usize>,
+    has_armies: bool,
 }
 
 impl Names {
@@ -29,11 +30,19 @@ impl Names {
         Self {
             characters: list("characters", &mut def.characters.iter().map(|it| &it.name)),
             spots: list("spots", &mut def.spots.iter().map(|it| &it.name)),
+            has_armies: def.armies.is_some(),
         }
     }
 
     pub fn character(&self, name: &Name) -> Result<Id, Error> {
         find("character", &self.characters, name).map(|place| Id(place as u32 + 1))
+    }
+
+    /// A script may also name one of an army, by its id.
+    pub fn doer(&self, name: &Name) -> Result<Id, Error> {
+        let soldier = || name.strip_prefix('#').filter(|_| self.has_armies)?.parse().ok().map(Id);
+        let soldier = || soldier().filter(|id: &Id| id.0 as usize > self.characters.len());
+        self.character(name).or_else(|unknown| soldier().ok_or(unknown))
     }
 
     pub fn spot(&self, name: &Name) -> Result<SpotId, Error> {

@@ -49,7 +49,7 @@ pub use fracas_kernel as kernel;
 pub use hecs;
 
 pub use abilities::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
-pub use character::{CharacterDef, CharacterRef, Control, Id, Playing, Spawn, SpeedModifier};
+pub use character::{CharacterDef, CharacterRef, Control, Glance, Id, Playing, Spawn, SpeedModifier, Stroke};
 pub use clips::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
 pub use content::{Content, CoverageRoot, Name, Named, Problem, Ref, Table, TagName};
 pub use damage::{
@@ -71,8 +71,8 @@ pub use graph::{Condition, GraphDef, MoveDef, SubGraph, Transition};
 pub use input::{ChordDef, InputDef, KeyDef, Mapping, MappingDef, Moment, Trigger};
 pub use net::{Message, Peer};
 pub use paired::{
-    ClearSpaceDef, Formation, Found, HookDef, KindRuleDef, OnAbort, PlayId, PlayRef, PlayRefusal, Release, Released,
-    RoleRef, RoleTimeline, SearchDef, Signal, Speed, SpotDef, SpotId, SpotStage, TimelineAct, TimelineDamage,
+    ClearSpaceDef, Formation, Found, HookDef, Inquest, KindRuleDef, OnAbort, PlayId, PlayRef, PlayRefusal, Release,
+    Released, RoleRef, RoleTimeline, SearchDef, Signal, Speed, SpotDef, SpotId, SpotStage, TimelineAct, TimelineDamage,
     TimelineDef, TimelineEvent, Travel,
 };
 pub use snapshot::Snapshot;
@@ -83,6 +83,7 @@ pub use telegraphs::{
     Announcement, ConeDef, Describes, FacingViewer, Flash, Marker, MarkerHandle, MarkerId, Origin, Shape, SphereDef,
     Style, StyleSetDef, TelegraphDef, ViewRuleDef, WithinDistance,
 };
+pub use tick::TickPhase;
 pub use time::{Time, seconds};
 pub use tools::{ActionTag, RoleOffset, TagNaming};
 pub use traces::Touch;

@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use crate::character::Character;
 use crate::error::Error;
 use crate::net::Message;
+use crate::paired::Play;
 use crate::telegraphs::Sights;
 use crate::world::State;
 use crate::{Event, World};
@@ -22,6 +23,21 @@ pub struct Snapshot {
     outbox: Vec<Message>,
     warned: BTreeSet<String>,
     sights: Sights,
+}
+
+impl Snapshot {
+    /// About how much memory it holds, in bytes.
+    pub fn bytes(&self) -> usize {
+        /// A few short lists, with what an allocator adds to each.
+        const LISTS: usize = 320;
+        let boxed = |it: &Character| {
+            it.gear.as_deref().map_or(0, |gear| size_of_val(gear) + LISTS)
+                + it.controls.as_deref().map_or(0, |controls| size_of_val(controls) + LISTS)
+        };
+        let characters: usize = self.characters.iter().map(|it| size_of_val(it) + LISTS + boxed(it)).sum();
+        let plays = self.state.plays.len() * 2 * size_of::<Play>();
+        size_of::<Self>() + characters + plays + self.state.loose.len() * LISTS + size_of_val(&*self.events)
+    }
 }
 
 pub(crate) fn hash_of(value: &impl Serialize) -> u64 {

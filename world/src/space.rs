@@ -54,6 +54,10 @@ impl Stance {
         Frame::UNREAL.pose(self.feet, self.facing.extend(0.0))
     }
 
+    pub fn to_slot(self) -> Slot {
+        Slot { position: self.feet.into(), facing: self.facing.extend(0.0).as_vec3().into() }
+    }
+
     pub fn ground(self) -> DVec2 {
         self.feet.truncate()
     }

@@ -100,7 +100,11 @@ impl TagRegistry {
     }
 
     pub(crate) fn name(&self, tag: Tag) -> Name {
-        self.entries[tag.to_bits() as usize - 1].0.clone()
+        self.text(tag).clone()
+    }
+
+    pub(crate) fn text(&self, tag: Tag) -> &Name {
+        &self.entries[tag.to_bits() as usize - 1].0
     }
 
     pub(crate) fn names(&self, tags: &[Tag]) -> Vec<Name> {

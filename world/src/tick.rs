@@ -15,25 +15,60 @@ const CHARACTERS_PER_THREAD: usize = 2048;
 /// About the radius of a search for a blade's victims or for overlaps, in centimetres.
 const USUAL_PROBE: f32 = 150.0;
 
+/// A part of a tick, in the order that they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+#[non_exhaustive]
+pub enum TickPhase {
+    /// Keys, chords and routing.
+    Input,
+    /// The batch of searches, and the targets of new moves.
+    Pairing,
+    /// Plays' clocks, and the travel that they ask for.
+    Plays,
+    /// Each character's clip, feet and pools.
+    Advance,
+    /// What blades touch, and who overlaps whom.
+    Contacts,
+    /// Notifies, windows and telegraphs.
+    Notifies,
+    /// Damage and hit effects.
+    Hits,
+    /// The ends of clips, roles, reaches and markers.
+    Endings,
+}
+
 impl World {
     /// Runs one tick, and returns its events, after those of any calls since the last.
     pub fn step(&mut self) -> Result<&[Event], Error> {
+        self.step_with(&mut |_| {})
+    }
+
+    /// The same, with a call as each phase ends. The world has no clock, so this is how a profiler times them.
+    pub fn step_with(&mut self, after: &mut dyn FnMut(TickPhase)) -> Result<&[Event], Error> {
         if self.is_acting {
             return Err(Error::MidTick);
         }
         self.act(|world| {
             world.serve_input();
+            after(TickPhase::Input);
             world.serve_asks();
             world.aim_moves();
+            after(TickPhase::Pairing);
             world.advance_plays();
             world.stop_cancelled_changes();
+            after(TickPhase::Plays);
             world.state.now += world.tick_length;
             world.advance_characters();
+            after(TickPhase::Advance);
             let mut intents = world.find_contacts();
             world.unsettle(&intents.jostled);
+            after(TickPhase::Contacts);
             world.take_steps(&mut intents.steps);
             world.retarget(&intents.retargeting);
+            after(TickPhase::Notifies);
             world.land_touches(&mut intents.touches);
+            after(TickPhase::Hits);
             world.time_markers();
             world.end_clips(&mut intents.ended_clips);
             world.settle_plays();
@@ -43,6 +78,7 @@ impl World {
             intents.clear();
             world.scratch.intents = intents;
         });
+        after(TickPhase::Endings);
         self.scratch.delivered.clear();
         std::mem::swap(&mut self.events, &mut self.scratch.delivered);
         Ok(self.events())

@@ -14,7 +14,7 @@ use crate::error::{Error, require};
 use crate::extend::{Extensions, Physics};
 use crate::input::{Press, Queued};
 use crate::net::{Message, Peer};
-use crate::paired::{Asks, Pickers, Play, Spot};
+use crate::paired::{Asks, Pickers, Play, Spot, Watch};
 use crate::roster::Roster;
 use crate::telegraphs::{Onlooker, Sights};
 use crate::time::Time;
@@ -63,6 +63,7 @@ pub struct World {
     pub(crate) outbox: Vec<Message>,
     pub(crate) warned: BTreeSet<String>,
     pub(crate) sights: Sights,
+    pub(crate) watch: Watch,
 
     /// In the world's own frame.
     pub(crate) kernel: Kernel,
@@ -144,6 +145,7 @@ impl World {
             outbox: Vec::new(),
             warned: BTreeSet::new(),
             sights: Sights::default(),
+            watch: Watch::default(),
             kernel,
             scratch: Scratch::default(),
             is_acting: false,

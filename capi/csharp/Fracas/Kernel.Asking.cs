@@ -99,6 +99,29 @@ namespace Fracas
             Report(requests.ToArray(), anchors, (kernel, asked, length, text, capacity, count) =>
                 fracas_explain_pair(kernel, asked, length, seed, tick, checked((nuint)place), style, text, capacity, count));
 
+        /// <summary>Shapes for a debug view: where a request looks, each body's verdict, and the slots.</summary>
+        /// <param name="row">By default, the one that gives the answer.</param>
+        /// <returns>How many there are. If that is more than fit, none was written.</returns>
+        public int SketchSearch(FracasRequest request, Span<FracasShape> shapes, FracasRow row = default, FracasPose? anchor = null)
+        {
+            using Lease kernel = Use();
+            FracasPose given = anchor.GetValueOrDefault();
+            request.anchor = anchor.HasValue ? &given : null;
+            nuint count;
+            fixed (FracasShape* first = shapes) return Counted(fracas_sketch_search(kernel, &request, row, first, (nuint)shapes.Length, &count), &count);
+        }
+
+        /// <summary>Shapes for an action's anchor and slots, and the way to each from where its member is now.</summary>
+        /// <returns>How many there are. If that is more than fit, none was written.</returns>
+        public int SketchSlots(FracasAction action, FracasCast cast, FracasPose origin, ReadOnlySpan<FracasPose> slots, Span<FracasShape> shapes)
+        {
+            using Lease kernel = Use();
+            nuint count;
+            fixed (FracasPose* given = &First(slots))
+            fixed (FracasShape* first = shapes)
+                return Counted(fracas_sketch_slots(kernel, action, &cast, &origin, given, (nuint)slots.Length, first, (nuint)shapes.Length, &count), &count);
+        }
+
         /// <summary>A scene file that gives these requests the same answers, to study without the game.</summary>
         public string Capture(ReadOnlySpan<FracasRequest> requests, ulong seed, ulong tick, FracasSyntax syntax = FracasSyntax.Json, FracasPose?[] anchors = null) =>
             Report(requests.ToArray(), anchors, (kernel, asked, length, text, capacity, count) =>

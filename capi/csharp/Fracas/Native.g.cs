@@ -463,6 +463,20 @@ namespace Fracas
         public static extern FracasRequest fracas_default_request(uint asker, FracasSet set);
 
         /// <summary>
+        ///  Draws how `fracas_find` fares with one row of a request: where it looks, each body's verdict with its reason, and
+        ///  the slots if it gets that far. A zeroed `row` means the one that gives the answer.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "fracas_sketch_search", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern FracasStatus fracas_sketch_search(FracasKernel* kernel, FracasRequest* request, FracasRow row, FracasShape* shapes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Draws an action's anchor and slots, and the way to each from where its member is now. Keep what `fracas_slots` gave
+        ///  as the action started, and call this on each frame. It makes at most 1 + 3 x `FRACAS_MAX_ROLES` shapes.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "fracas_sketch_slots", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern FracasStatus fracas_sketch_slots(FracasKernel* kernel, FracasAction action, FracasCast* cast, FracasPose* origin, FracasPose* slots, nuint slot_count, FracasShape* shapes, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Centimetres; +X forward, +Y right, +Z up.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "fracas_frame_unreal", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1234,6 +1248,46 @@ namespace Fracas
     }
 
     /// <summary>
+    ///  Something to draw on the ground, in the host's axes and units.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct FracasShape
+    {
+        /// <summary>
+        ///  Its middle, or where it starts.
+        /// </summary>
+        public FracasPoint from;
+        /// <summary>
+        ///  The point of its edge that it faces, or where it ends.
+        /// </summary>
+        public FracasPoint to;
+        /// <summary>
+        ///  The distance between those: its radius or its length.
+        /// </summary>
+        public double size;
+        /// <summary>
+        ///  A sector's, to each side. 180 for anything else.
+        /// </summary>
+        public float half_angle;
+        /// <summary>
+        ///  The body that it is about, or `FRACAS_NONE`.
+        /// </summary>
+        public uint body;
+        /// <summary>
+        ///  How to draw it.
+        /// </summary>
+        public FracasForm form;
+        /// <summary>
+        ///  What it stands for.
+        /// </summary>
+        public FracasMeaning meaning;
+        /// <summary>
+        ///  What to write beside it, in UTF-8 with a closing zero. Most are empty, and one that was cut short ends in "...".
+        /// </summary>
+        public fixed byte label[158];
+    }
+
+    /// <summary>
     ///  The axes and units of every position and direction that goes in or comes out.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1496,6 +1550,64 @@ namespace Fracas
         ///  Everyone.
         /// </summary>
         Any = 2,
+    }
+
+    /// <summary>
+    ///  How to draw a shape.
+    /// </summary>
+    public enum FracasForm : byte
+    {
+        /// <summary>
+        ///  About `from`, through `to`.
+        /// </summary>
+        Circle = 0,
+        /// <summary>
+        ///  The part of that circle's disc that lies within `half_angle` of `to`.
+        /// </summary>
+        Sector = 1,
+        /// <summary>
+        ///  From `from` to `to`.
+        /// </summary>
+        Line = 2,
+        /// <summary>
+        ///  The same, with a head at `to`.
+        /// </summary>
+        Arrow = 3,
+    }
+
+    /// <summary>
+    ///  What a shape stands for, which suggests its colour.
+    /// </summary>
+    public enum FracasMeaning : byte
+    {
+        /// <summary>
+        ///  Where the request looked.
+        /// </summary>
+        Search = 0,
+        /// <summary>
+        ///  Where the row's picker looked.
+        /// </summary>
+        Picker = 1,
+        /// <summary>
+        ///  A body that has a role, and no fault in it. Usually green.
+        /// </summary>
+        Seated = 2,
+        /// <summary>
+        ///  A body that does not. Its label says why. Usually red.
+        /// </summary>
+        RuledOut = 3,
+        /// <summary>
+        ///  What the slots are measured from.
+        /// </summary>
+        Anchor = 4,
+        /// <summary>
+        ///  Where a role must stand, and the way that it must face.
+        /// </summary>
+        Slot = 5,
+        /// <summary>
+        ///  The way from a member to its slot.
+        /// </summary>
+        Travel = 6,
     }
 
     /// <summary>

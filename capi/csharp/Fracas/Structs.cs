@@ -69,6 +69,12 @@ namespace Fracas
         public readonly bool Fits => refusal == FracasRefusal.None;
     }
 
+    public unsafe partial struct FracasShape
+    {
+        /// <summary>What to write beside it. Most are empty.</summary>
+        public string Label { get { fixed (byte* text = label) return Marshal.PtrToStringUTF8((IntPtr)text); } }
+    }
+
     public static unsafe class Refusals
     {
         /// <summary>Its name in files and in the commands' output, such as too_far.</summary>

@@ -107,6 +107,10 @@ static class Program
         var slots = new FracasPose[Kernel.MaxRoles];
         Equal((3u, 180.0), (answer.cast[1], kernel.Slots(answer, slots, At(80))[1].position.x));
         Equal(-1f, kernel.SlotsAt(answer.action, At(0), slots)[1].facing.x);
+        var shapes = new FracasShape[40];
+        Equal(true, kernel.SketchSearch(request, shapes) > 7 && shapes[1].Label.StartsWith("seated as"));
+        Equal(7, kernel.SketchSlots(answer.action, answer.cast, At(0), new[] { At(0), At(100) }, shapes));
+        Equal((FracasMeaning.Travel, 3u, 100.0), (shapes[6].meaning, shapes[6].body, shapes[6].to.x));
         Throws<FracasException>("request.anchor", () => kernel.Ranked(request, answers, default(FracasPose)));
 
         Equal(80f, kernel.Check(answer.row, new FracasCast(new[] { 1u, 3u })).fit_cm);

@@ -403,9 +403,34 @@ fn a_slot_to_one_side_is_on_that_side_in_every_engine() {
                 fracas_slots(*c, answer.row, &answer.cast, null(), null_mut(), out, room, count)
             });
             assert_eq!((answer.cast.ids[1], slots[1]), (3, pose([1050.0, 100.0, 200.0], [0.0, 1.0, 0.0])));
+            let searched =
+                listed(|out, room, count| fracas_sketch_search(*c, &request, FracasRow { id: 0 }, out, room, count));
+            let rings = listed(|out, room, count| {
+                fracas_sketch_slots(*c, throw, &answer.cast, &slots[0], slots.as_ptr(), 2, out, room, count)
+            });
+            assert_eq!(searched[0].size * frame.centimetres_per_unit, 400.0);
+            assert!(searched.ends_with(&rings[4..]) && rings[6].to == slots[1].position);
+            let passed_over = searched.iter().find(|it| it.body == 2).unwrap();
+            let why = std::ffi::CStr::from_ptr(passed_over.label.as_ptr());
+            assert_eq!((passed_over.meaning, why), (FracasMeaning::RuledOut, c"B: suits it, but 3 took it"));
             let spot = pose([0.0, 0.0, 25.0], [0.0, 1.0, 0.0]);
             let slots = listed(|out, room, count| fracas_slots_at(*c, throw, &spot, null_mut(), out, room, count));
             assert_eq!(slots[1], pose([-100.0, 50.0, 25.0], [-1.0, 0.0, 0.0]));
         }
+    }
+}
+
+#[test]
+fn a_long_label_is_cut_between_letters_and_says_so() {
+    let Owned(c) = &Owned::new(fracas_default_kernel_def(fracas_frame_unreal()));
+    let pose = FracasPose { position: [0.0; 3].into(), facing: [1.0, 0.0, 0.0].into() };
+    unsafe {
+        ok(add_text(*c, &format!(r#"(actions: {{"Throw": (roles: [(name: "x{}"), (name: "B")])}})"#, "é".repeat(90))));
+        let (throw, cast) = (got(|action| fracas_get_action(*c, c"Throw".as_ptr(), action)), fracas_default_cast());
+        let shapes = listed(|out, room, count| {
+            fracas_sketch_slots(*c, throw, &cast, &pose, [pose; 2].as_ptr(), 2, out, room, count)
+        });
+        let label = std::ffi::CStr::from_ptr(shapes[1].label.as_ptr()).to_str().unwrap();
+        assert_eq!(label, format!("x{}...", "é".repeat(76)));
     }
 }

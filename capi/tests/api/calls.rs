@@ -242,7 +242,7 @@ unsafe fn call(c: Kernel, it: &mut Arguments) -> FracasStatus {
     let (tag, action, set) = (FracasTag { id: it.id() }, FracasAction { id: it.id() / 2 }, FracasSet { id: it.id() });
     let (row, picker) = (FracasRow { id: it.id().div_ceil(2) }, FracasPicker { id: it.id() / 2 });
     let (context, thread_safe) = (null_mut(), Given::new(true));
-    match it.below(50) {
+    match it.below(52) {
         0 | 1 => {
             let text = it.pick(&TEXTS, &[""]);
             fracas_add_text(c, it.name(), text.as_ptr().cast(), it.pick(&[text.len()], &[text.len() / 2, usize::MAX]))
@@ -316,6 +316,11 @@ unsafe fn call(c: Kernel, it: &mut Arguments) -> FracasStatus {
             listing!(fracas_gather(areas, count, it.room(count.min(3))))
         }
         45 => listing!(fracas_explain_find(it.one(Arguments::request), it.byte(2))),
+        50 => listing!(fracas_sketch_search(it.one(Arguments::request), row)),
+        51 => {
+            let (slots, count) = it.few(Arguments::pose);
+            listing!(fracas_sketch_slots(action, it.one(Arguments::cast), it.one(Arguments::pose), slots, count))
+        }
         kind => {
             let ((requests, count), capacity) = (it.few(Arguments::request), it.pick(&[3], &[0, 1]));
             match kind {

@@ -4,6 +4,7 @@ mod pairing;
 mod scenarios;
 mod support;
 mod tools;
+mod view;
 
 use std::fs;
 

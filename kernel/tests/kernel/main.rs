@@ -10,5 +10,6 @@ mod mistakes;
 mod queries;
 mod reference;
 mod rules;
+mod sketch;
 mod support;
 mod threads;

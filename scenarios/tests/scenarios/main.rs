@@ -6,3 +6,4 @@ mod crowd;
 mod expectations;
 mod includes;
 mod support;
+mod takes;

@@ -1,6 +1,7 @@
 //! A character's state, and its life from spawn to despawn.
 
 mod def;
+mod glance;
 mod view;
 
 use std::fmt;
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub use def::{CharacterDef, SpeedModifier};
+pub use glance::{Glance, Stroke};
 pub use view::{CharacterRef, Playing};
 
 use crate::abilities::{AbilityDef, AbilitySetDef, Grant};

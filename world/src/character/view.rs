@@ -190,6 +190,11 @@ impl World {
         })
     }
 
+    /// How many there are.
+    pub fn character_count(&self) -> usize {
+        self.roster.len()
+    }
+
     /// Everyone's id, in rising order.
     pub fn ids(&self) -> Vec<Id> {
         self.roster.sorted_ids()

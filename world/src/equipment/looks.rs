@@ -8,7 +8,7 @@ use crate::character::{Character, CharacterDef};
 use crate::content::{Linked, Name, TagName};
 use crate::error::Error;
 use crate::time::Time;
-use crate::{Event, Id, World};
+use crate::{CharacterRef, Event, Id, World};
 
 /// An item has come to a place on a body, from nowhere or from another.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -65,6 +65,27 @@ impl Mount {
         let (place, _, preferred) = self.terms(content);
         preferred.filter(|name| kind.socket(name).is_some()).or_else(|| body.place(place.tag())?.socket.as_ref())
     }
+
+    fn look(self, content: &Linked) -> Option<&Name> {
+        let def = &content.items[self.item.def];
+        def.stowed_look.as_ref().filter(|_| self.is_stowed).or(def.look.as_ref())
+    }
+
+    fn attachment(self, content: &Linked, who: Id, kind: &CharacterDef, body: &EquipmentDef) -> Attachment {
+        let ((place, seat, _), socket) = (self.terms(content), self.socket(content, kind, body));
+        Attachment {
+            who,
+            item: self.item.id,
+            name: content.items.name(self.item.def).clone(),
+            place: place.name.clone(),
+            is_stowed: self.is_stowed,
+            socket: socket.cloned(),
+            seat: seat.clone(),
+            look: self.look(content).filter(|_| socket.is_none_or(|name| kind.socket(name).is_some())).cloned(),
+            worn_looks: if self.is_stowed { Vec::new() } else { content.items[self.item.def].worn_looks.clone() },
+            blend: Time::ZERO,
+        }
+    }
 }
 
 impl Gear {
@@ -82,6 +103,16 @@ impl Character {
         let from_grip = socket.map_or(Some(&[0.0; 2]), |name| content.items[drawn.item.def].sockets.get(name))?;
         let grip = Mount::held(drawn).and_then(|mount| kind.socket(mount.socket(content, kind, body)?));
         Some(grip.unwrap_or_default() + DVec2::from(*from_grip))
+    }
+}
+
+impl CharacterRef<'_> {
+    /// All that is on its body now, as the events have told it, but with no blends. A restore sends no such events.
+    pub fn attachments(&self) -> Vec<Attachment> {
+        let (state, content) = (self.state(), self.content);
+        let Some((gear, body)) = state.outfit(content) else { return Vec::new() };
+        let kept = gear.told.mounts.iter().filter(|it| !it.is_released);
+        kept.map(|it| it.attachment(content, state.id, self.def(), body)).collect()
     }
 }
 
@@ -140,11 +171,9 @@ impl World {
         blend: Time,
     ) {
         let content = self.content.clone();
-        let (def, (place, seat, preferred)) = (&content.items[mount.item.def], mount.terms(&content));
-        let (socket, is_stowed) = (mount.socket(&content, kind, body), mount.is_stowed);
-        let look = def.stowed_look.as_ref().filter(|_| is_stowed).or(def.look.as_ref());
+        let ((place, _, preferred), socket) = (mount.terms(&content), mount.socket(&content, kind, body));
         let is_missing = |name: &&Name| kind.socket(name).is_none();
-        if look.is_some() {
+        if mount.look(&content).is_some() {
             if let Some(name) = preferred.filter(is_missing) {
                 self.warn(format!("a {kind_name:?} has no socket {name:?}, so the place's own is used"));
             }
@@ -158,17 +187,7 @@ impl World {
                 Some(_) => {}
             }
         }
-        self.events.push(Event::ItemAttached(Box::new(Attachment {
-            who,
-            item: mount.item.id,
-            name: content.items.name(mount.item.def).clone(),
-            place: place.name.clone(),
-            is_stowed,
-            socket: socket.cloned(),
-            seat: seat.clone(),
-            look: look.filter(|_| socket.filter(is_missing).is_none()).cloned(),
-            worn_looks: if is_stowed { Vec::new() } else { def.worn_looks.clone() },
-            blend,
-        })));
+        self.events
+            .push(Event::ItemAttached(Box::new(Attachment { blend, ..mount.attachment(&content, who, kind, body) })));
     }
 }

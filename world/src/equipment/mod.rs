@@ -206,6 +206,10 @@ impl Blade {
         content.items[drawn.item.def].weapon.as_ref().map(|_| Self::Item(drawn.item.def, drawn.first_place(content)))
     }
 
+    pub fn place(self) -> Option<Tag> {
+        if let Self::Item(_, place) = self { place } else { None }
+    }
+
     pub fn def(self, content: &Linked) -> &WeaponDef {
         match self {
             Self::Own(kind) => &content.characters[kind].weapon,

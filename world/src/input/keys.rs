@@ -29,8 +29,7 @@ impl World {
             return;
         }
         character.controls().down.push(key.clone());
-        let binding = character.inputs(&content).filter(|input| input.keys.iter().any(|it| it.key == key));
-        let Some(winner) = binding.min_by_key(|input| std::cmp::Reverse(input.priority)) else {
+        let Some(winner) = character.input_for(&content, &key) else {
             return self.events.push(Event::InputDropped { who: id, input: key, why: Dropped::Unbound });
         };
         let controls = character.controls();

@@ -95,6 +95,11 @@ impl Character {
         added.map(|key| &content.inputs[key]).chain(self.own_input(content))
     }
 
+    fn input_for<'a>(&self, content: &'a Linked, key: &Name) -> Option<&'a InputDef> {
+        let binding = self.inputs(content).filter(|input| input.keys.iter().any(|it| it.key == *key));
+        binding.min_by_key(|input| std::cmp::Reverse(input.priority))
+    }
+
     fn mappings<'a>(&self, content: &'a Linked) -> Vec<Mapping<'a>> {
         let mut live = Vec::new();
         let mut add = |mapping| live.extend((!live.contains(&mapping)).then_some(mapping));
@@ -130,6 +135,25 @@ impl<'a> CharacterRef<'a> {
         self.mappings().into_iter().filter(|mapping| &**mapping.input == input).map(|mapping| mapping.action).collect()
     }
 
+    /// The keys that it answers to now. Of the inputs that bind one key, only that which would get it is listed.
+    pub fn keys(&self) -> Vec<&'a KeyDef> {
+        let state = self.state();
+        let inputs = Vec::from_iter(state.inputs(self.content));
+        let wins =
+            |input, def: &KeyDef| state.input_for(self.content, &def.key).is_some_and(|it| std::ptr::eq(it, input));
+        let mut keys: Vec<&KeyDef> = Vec::new();
+        for input in inputs.into_iter().rev() {
+            let new = Vec::from_iter(input.keys.iter().filter(|def| wins(input, def) && !keys.contains(def)));
+            keys.extend(new);
+        }
+        keys
+    }
+
+    /// The chords that it answers to now.
+    pub fn chords(&self) -> Vec<&'a ChordDef> {
+        self.state().inputs(self.content).flat_map(|input| &input.chords).collect()
+    }
+
     /// Whether its presses are being dropped.
     pub fn is_input_suspended(&self) -> bool {
         self.state().controls.as_ref().is_some_and(|controls| controls.will_be_suspended)
@@ -148,6 +172,19 @@ impl World {
     /// A key has come up.
     pub fn key_up(&mut self, id: Id, key: &str) -> Result<(), Error> {
         self.queue(id, Queued::Key(key.into(), false))
+    }
+
+    /// The keys that a character has down, as the next tick will find them.
+    pub fn keys_down(&self, id: Id) -> Vec<Name> {
+        let mut down =
+            self.roster.get(id).ok().and_then(|it| Some(it.controls.as_ref()?.down.clone())).unwrap_or_default();
+        for (_, input) in self.state.inputs.iter().filter(|(who, _)| *who == id) {
+            if let Queued::Key(key, is_down) = input {
+                down.retain(|other| other != key);
+                down.extend(is_down.then(|| key.clone()));
+            }
+        }
+        down
     }
 
     /// Routes an input tag from AI, a menu or a script. It passes by chords, gates and suspension.

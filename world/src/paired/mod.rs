@@ -3,6 +3,7 @@
 mod check;
 mod def;
 mod hooks;
+mod inquest;
 mod play;
 mod registered;
 mod search;
@@ -19,6 +20,8 @@ pub use def::{
     ClearSpaceDef, HookDef, KindRuleDef, OnAbort, Release, RoleTimeline, SearchDef, Signal, Speed, TimelineAct,
     TimelineDamage, TimelineDef, TimelineEvent, Travel,
 };
+pub use inquest::Inquest;
+pub(crate) use inquest::Watch;
 pub(crate) use play::{Opening, Play};
 pub use play::{PlayRef, Released, RoleRef};
 pub(crate) use registered::{Part, Pickers, Registered};

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::registered::Timeline;
-use super::{OnAbort, Part, PlayId, PlayRefusal, SpotId, SpotStage};
+use super::{OnAbort, Part, PlayId, PlayRefusal, RoleTimeline, SpotId, SpotStage, TimelineEvent};
 use crate::abilities::AbilityDef;
 use crate::clips::Owner;
 use crate::content::{Key, Linked, Name};
@@ -111,6 +111,12 @@ pub struct RoleRef<'a> {
     pub is_live: bool,
     /// Where it is to stand.
     pub slot: Pose,
+    /// When it joins and when it is due to be let go, on the play's clock.
+    pub span: [Time; 2],
+    /// When its clip starts and stops, on that clock.
+    pub clip_span: Option<[Time; 2]>,
+    /// Its part of the action's timeline.
+    pub timeline: &'a RoleTimeline,
 }
 
 impl<'a> PlayRef<'a> {
@@ -133,12 +139,24 @@ impl<'a> PlayRef<'a> {
     pub fn roles(&self) -> impl Iterator<Item = RoleRef<'a>> + use<'a> {
         let Self { world, play } = *self;
         let roles = world.content.actions[play.opening.action].roles.iter().zip(&play.opening.seats).zip(&play.roles);
-        roles.map(|((def, &(who, slot)), role)| RoleRef {
+        let timeline = play.timeline(&world.content);
+        roles.zip(&timeline.roles).enumerate().map(move |(n, (((def, &(who, slot)), role), part))| RoleRef {
             name: &def.name,
             who,
             is_live: role.phase == Phase::Live,
             slot: slot.to_host(&world.settings.frame),
+            span: [
+                part.def.start,
+                timeline.release_time(n, |other| other == n || play.roles[other].phase != Phase::Out),
+            ],
+            clip_span: part.clip.map(|_| [part.clip_starts, part.done]),
+            timeline: &part.def,
         })
+    }
+
+    /// What its timeline does, in order of time.
+    pub fn events(&self) -> &'a [TimelineEvent] {
+        &self.play.timeline(&self.world.content).def.events
     }
 
     /// The role of a name.

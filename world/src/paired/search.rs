@@ -89,6 +89,7 @@ impl World {
             return Ok(self.refuse(asker, PlayRefusal::NotAuthority));
         }
         let draw = self.this_ticks_draw();
+        self.note_search(&[request], 0, Some(draw), search);
         self.ask_for(asker, |kernel, hooks| kernel.pair([request], draw, hooks, &mut answers))?;
         let opening = answers[0].map(|pick| self.opening(pick, None, search.play_rate)).map_err(PlayRefusal::Search);
         Ok(self.act(|world| world.begin_or_refuse(asker, opening, search.cancels_active)))
@@ -97,6 +98,7 @@ impl World {
     /// The top-ranked row of a search. It makes no draw, changes nothing, and works on a client.
     pub fn find(&mut self, asker: Id, search: &SearchDef) -> Tried<Found> {
         let (request, mut answers) = (self.request_of(asker, search)?, Vec::new());
+        self.note_search(&[request], 0, None, search);
         self.ask_for(asker, |kernel, hooks| kernel.find([request], hooks, &mut answers))?;
         Ok(answers[0].map(|pick| self.found(asker, search, pick)).map_err(PlayRefusal::Search))
     }
@@ -247,7 +249,7 @@ impl World {
         Draw { seed: self.settings.seed, tick: self.state.tick }
     }
 
-    fn request_of(&mut self, asker: Id, search: &SearchDef) -> Result<Request, Error> {
+    pub(super) fn request_of(&mut self, asker: Id, search: &SearchDef) -> Result<Request, Error> {
         self.roster.entity(asker)?;
         require(
             search.play_rate.is_none_or(|rate| (0.001..=1000.0).contains(&rate)),
@@ -307,6 +309,7 @@ impl World {
     pub(crate) fn is_available(&mut self, asker: Id, search: Key<SearchDef>) -> bool {
         let (content, mut answers) = (self.content.clone(), std::mem::take(&mut self.scratch.answers));
         let request = self.request(asker, &content.searches[search], content.pairing.searches[search.0 as usize]);
+        self.note_search(&[request], 0, None, &content.searches[search]);
         self.ask_for(asker, |kernel, hooks| kernel.find([request], hooks, &mut answers)).expect(CHECKED);
         self.scratch.answers = answers;
         self.scratch.answers[0].is_ok()
@@ -351,6 +354,9 @@ impl World {
             })
             .collect();
         let (draw, is_authority, mut answers) = (self.this_ticks_draw(), self.is_authority(), Vec::new());
+        for (place, ask) in asks.iter().enumerate() {
+            self.note_search(&requests, place, is_authority.then_some(draw), &content.searches[ask.search]);
+        }
         let answered = self.ask_kernel(|kernel, hooks| match is_authority {
             true => kernel.pair(&requests, draw, hooks, &mut answers),
             false => kernel.find(&requests, hooks, &mut answers),

@@ -28,7 +28,7 @@ pub(crate) struct Sweep {
 }
 
 /// A sweep's settings, from its window, its config and its weapon.
-pub(super) struct Terms<'a> {
+pub(crate) struct Terms<'a> {
     pub swing: &'a Swing,
     pub weapon: &'a WeaponDef,
     pub config: Option<Key<DamageDef>>,
@@ -38,7 +38,7 @@ pub(super) struct Terms<'a> {
 }
 
 impl Sweep {
-    pub(super) fn terms<'a>(&self, content: &'a Linked) -> Terms<'a> {
+    pub(crate) fn terms<'a>(&self, content: &'a Linked) -> Terms<'a> {
         let swing =
             content.clips[self.clip].windows[usize::from(self.window)].swing().expect("only trace windows sweep");
         let weapon = self.blade.def(content);

@@ -10,3 +10,4 @@ mod state;
 mod support;
 mod telegraphs;
 mod tools;
+mod views;

@@ -1,0 +1,38 @@
+//! Changes to a scenario that a command line asks for.
+
+use fracas_world::Time;
+
+use crate::Scenario;
+
+/// What to put in place of a scenario's own settings.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Adjustments {
+    /// Its seed.
+    pub seed: Option<u64>,
+    /// The size of its two armies together.
+    pub crowd: Option<u32>,
+    /// Its length.
+    pub seconds: Option<Time>,
+}
+
+impl Scenario {
+    /// Makes it ready to run with other settings, or says why it cannot be. Another size or length drops its expectations.
+    pub fn adjusted(mut self, Adjustments { seed, crowd, seconds }: Adjustments) -> Result<Self, &'static str> {
+        let def = &mut self.def;
+        if def.characters.is_empty() && def.armies.is_none() {
+            return Err("it has no `characters` and no `armies`; run a scenario that includes it, or `check` it");
+        }
+        def.seed = seed.or(def.seed);
+        if let Some(crowd) = crowd {
+            def.armies.as_mut().ok_or("--crowd: this scenario has no `armies`; try `brawl`")?.size = crowd;
+        }
+        if let Some(length) = seconds {
+            def.seconds = Some(length);
+            def.script.retain(|deed| deed.at <= length);
+        }
+        if crowd.is_some() || seconds.is_some() {
+            (def.expect_events, def.expect_states) = Default::default();
+        }
+        Ok(self)
+    }
+}

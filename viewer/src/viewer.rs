@@ -1,0 +1,253 @@
+//! The viewer as a whole: what it has open, and what each key, command and frame does to that.
+
+use std::path::PathBuf;
+use std::time::{Instant, SystemTime};
+
+use egui::{CentralPanel, Context, Frame, Sense};
+use fracas_scenarios::{BUILT_IN, Run};
+use fracas_world::Inquest;
+
+use crate::camera::ground;
+use crate::command::Command;
+use crate::fight::SPEEDS;
+use crate::panels::{Banner, Panels, Sight};
+use crate::pointer::Pointer;
+use crate::stage::Stage;
+use crate::subject::{Options, Subject};
+use crate::view::{Framing, View};
+use crate::watcher::Watcher;
+use crate::{Failure, theme};
+
+const ZOOM_STEP: f64 = 1.25;
+
+/// A scenario or a scene, and a person's view of it.
+pub struct Viewer {
+    options: Options,
+    own_file: Option<PathBuf>,
+    subject: Subject,
+    watcher: Watcher,
+    view: View,
+    stage: Stage,
+    panels: Panels,
+    pointer: Pointer,
+    banner: Banner,
+    log: Vec<String>,
+    is_styled: bool,
+}
+
+impl Viewer {
+    /// Reads what it is to show, and runs that to the moment that was asked for.
+    pub fn open(options: Options) -> Result<Self, Failure> {
+        let (read_at, mut subject) = (SystemTime::now(), Subject::open(&options)?);
+        let select = |subject: &Subject| options.select.as_deref().map(|name| subject.find(name)).transpose();
+        let early = select(&subject).ok().flatten();
+        if let (Some(fight), Some(at)) = (subject.fight(), options.at) {
+            (fight.is_paused, fight.selected) = (true, early);
+            fight.seek((at.seconds() * fight.tick_rate() - 1e-6).ceil() as u64)?;
+            fight.finish_seeking()?;
+        }
+        let selected = select(&subject).map_err(|unknown| format!("--select: {unknown}"))?.or(subject.lead());
+        let framing = Some(options.span.map_or(Framing::Opening, Framing::Metres));
+        Ok(Self {
+            watcher: Watcher::new(subject.files(&options), read_at),
+            view: View { selected, framing, ..View::default() },
+            stage: Stage::default(),
+            panels: Panels::default(),
+            pointer: Pointer::default(),
+            banner: Banner::of(&subject),
+            log: Vec::new(),
+            is_styled: false,
+            own_file: Some(options.file.clone()).filter(|file| BUILT_IN.iter().all(|it| file.as_os_str() != it.name)),
+            options,
+            subject,
+        })
+    }
+
+    /// The scenario's run, unless it shows a scene.
+    pub fn run(&self) -> Option<&Run> {
+        if let Subject::Fight(fight) = &self.subject { Some(fight.run()) } else { None }
+    }
+
+    /// Takes the lines that are worth printing too, such as where a replay was saved.
+    pub fn take_log(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.log)
+    }
+
+    /// Has the next frame show this many metres across, or with none everyone.
+    pub fn show_span(&mut self, metres: Option<f64>) {
+        self.view.framing = Some(metres.map_or(Framing::Everyone, Framing::Metres));
+    }
+
+    /// A key or a mouse button has gone down, or is repeating. It has a name such as `Q`, `1`, `Space` or `MouseLeft`.
+    pub fn key_down(&mut self, key: &str, is_repeat: bool) {
+        self.attempt(|this| {
+            if let Some(fight) = this.subject.fight() {
+                // Until someone plays, the mouse selects. A repeat is the world's to ignore, and no reason to take over.
+                let is_fighting = fight.hands.is_some() && !fight.is_paused && this.pointer.is_on_stage;
+                let is_for_player = !is_repeat && (is_fighting || !key.starts_with("Mouse"));
+                if is_for_player && !this.pointer.is_gripping() && fight.press(key)? {
+                    this.view.follows |= this.view.selected == fight.player(None);
+                    return Ok(());
+                }
+            }
+            Command::of_key(key).filter(|it| !is_repeat || it.repeats()).map_or(Ok(()), |command| this.obey(command))
+        });
+    }
+
+    /// One has come up.
+    pub fn key_up(&mut self, key: &str) {
+        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.release(|down| down == key))?));
+    }
+
+    /// The window has lost the keyboard, so it will not hear what comes up.
+    pub fn release_keys(&mut self) {
+        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.release(|_| true))?));
+    }
+
+    /// Lets real time pass: it runs the ticks that are due, and reloads a file that has been saved.
+    pub fn advance(&mut self, seconds: f64) {
+        if !self.pointer.is_gripping() && self.watcher.wants_reload(seconds) {
+            self.reload();
+        }
+        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.advance(seconds))?));
+        self.banner.age(seconds);
+        let followed = self.view.selected.filter(|_| self.view.follows && !self.pointer.is_gripping());
+        if let Some(pose) = followed.and_then(|id| self.subject.pose(id)) {
+            self.view.camera.ease_toward(ground(pose.position), seconds);
+        }
+    }
+
+    /// Builds a frame, and acts on the mouse.
+    pub fn show(&mut self, ctx: &Context) {
+        if !std::mem::replace(&mut self.is_styled, true) {
+            theme::apply(ctx);
+        }
+        // Tab and Space are the player's, and must never work a button.
+        ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        let inquest = self.inquest();
+        let sight = Sight {
+            subject: &self.subject,
+            options: &self.options,
+            own_file: self.own_file.as_deref(),
+            banner: &self.banner,
+            inquest: inquest.as_ref(),
+        };
+        let commands = self.panels.show(ctx, sight, &mut self.view);
+        CentralPanel::default().frame(Frame::NONE.fill(theme::GROUND)).show(ctx, |ui| {
+            let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+            self.view.camera.stage = response.rect;
+            self.view.frame(&self.subject);
+            self.attempt(|this| this.pointer.handle(&response, this.stage.pawns(), &mut this.subject, &mut this.view));
+            self.stage.paint(painter, &mut self.subject, &mut self.view, inquest.as_ref());
+        });
+        commands.into_iter().for_each(|command| self.attempt(|this| this.obey(command)));
+        let selected = self.view.selected;
+        self.subject.fight().into_iter().for_each(|fight| fight.selected = selected);
+    }
+
+    /// What the selected character would find now, if that is what is to be shown.
+    fn inquest(&mut self) -> Option<Inquest> {
+        let asker = self.view.selected?;
+        match &mut self.subject {
+            Subject::Scene(scene) => scene.inquest(asker, self.view.request),
+            Subject::Fight(fight) => {
+                let (world, name) = (&mut fight.take.run.world, self.view.live_search.clone()?);
+                let search = world.content().searches.named(&name).ok()?.clone();
+                let mut inquest = world.inquire(asker, &search).ok()?;
+                inquest.search = Some(name);
+                Some(inquest)
+            }
+        }
+    }
+
+    /// Whatever goes wrong is shown, and the viewer goes on.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Failure>) {
+        if let Err(failure) = work(self) {
+            self.subject.fight().into_iter().for_each(|fight| fight.set_paused(true));
+            self.banner.complain(failure.to_string());
+        }
+    }
+
+    fn obey(&mut self, command: Command) -> Result<(), Failure> {
+        self.pointer.drop(&mut self.subject)?;
+        let (middle, camera) = (self.view.camera.stage.center(), &mut self.view.camera);
+        match (command, self.subject.fight()) {
+            (Command::Follow, _) => self.view.follows = !self.view.follows && self.view.selected.is_some(),
+            (Command::ShowEveryone, _) => self.show_span(None),
+            (Command::ZoomIn, _) => camera.zoom(ZOOM_STEP, middle),
+            (Command::ZoomOut, _) => camera.zoom(1.0 / ZOOM_STEP, middle),
+            (Command::Restart, _) => self.restart(),
+            (Command::Open(file), _) => {
+                let (at, select, span, mut adjustments) = (None, None, None, self.options.adjustments);
+                adjustments = if file == self.options.file { adjustments } else { Default::default() };
+                let opened = Self::open(Options { file, adjustments, at, select, span, ..self.options.clone() })?;
+                let view = View { layers: self.view.layers, ..opened.view };
+                *self =
+                    Self { own_file: self.own_file.take(), panels: std::mem::take(&mut self.panels), view, ..opened };
+            }
+            (_, None) => {}
+            (Command::Pause, Some(fight)) => fight.set_paused(!fight.is_paused),
+            (Command::Step, Some(fight)) => {
+                fight.set_paused(true);
+                if fight.is_seeking() { fight.seek(fight.position() + 1) } else { fight.step() }?;
+            }
+            (Command::StepBack, Some(fight)) => {
+                fight.set_paused(true);
+                fight.seek(fight.position().saturating_sub(1))?;
+            }
+            (Command::Seek(tick), Some(fight)) => {
+                fight.set_paused(true);
+                fight.seek(tick)?;
+            }
+            (Command::Slower, Some(it)) => it.speed = SPEEDS.into_iter().rfind(|&s| s < it.speed).unwrap_or(it.speed),
+            (Command::Faster, Some(it)) => it.speed = SPEEDS.into_iter().find(|&s| s > it.speed).unwrap_or(it.speed),
+            (Command::TakeOver, Some(fight)) => {
+                fight.player(self.view.selected).map_or(Ok(()), |who| fight.take_over(who))?;
+                fight.set_paused(false);
+            }
+            (Command::LetGo, Some(fight)) => fight.release(|_| true).map(|()| fight.hands = None)?,
+            (Command::Save, Some(fight)) => {
+                let stem = self.options.file.file_stem().unwrap_or_default().to_string_lossy().replace("builtin:", "");
+                let (path, world) = (fight.save(&self.options.replay_folder, &stem)?, fight.world());
+                let line = format!("saved {}: {} ticks, hash {:016x}", path.display(), world.ticks(), world.hash());
+                self.banner.announce(line.clone());
+                self.log.push(line);
+            }
+        }
+        Ok(())
+    }
+
+    /// From the start, without what was played. A broken file leaves the last good scenario to restart.
+    fn restart(&mut self) {
+        match &mut self.subject {
+            Subject::Fight(fight) => fight.restart(),
+            Subject::Scene(_) => self.reload(),
+        }
+    }
+
+    /// Reads the files again, and goes to the same moment with all that was played.
+    fn reload(&mut self) {
+        let (start, read_at) = (Instant::now(), SystemTime::now());
+        let reopened = Subject::open(&self.options).and_then(|mut subject| {
+            if let (Some(new), Some(old)) = (subject.fight(), self.subject.fight()) {
+                old.release(|_| true)?;
+                new.take.inherit(&old.take);
+                (new.is_paused, new.speed, new.selected) = (old.is_paused, old.speed, old.selected);
+                new.seek(old.position())?;
+            }
+            Ok(subject)
+        });
+        match reopened {
+            Ok(subject) => {
+                (self.watcher, self.banner) =
+                    (Watcher::new(subject.files(&self.options), read_at), Banner::of(&subject));
+                (self.subject, self.view.row) = (subject, None);
+                self.banner.announce("reloaded".to_owned());
+            }
+            Err(failure) => {
+                self.watcher.note_failure(start.elapsed());
+                self.banner.file_error = Some(failure.to_string());
+            }
+        }
+    }
+}
