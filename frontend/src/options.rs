@@ -103,6 +103,9 @@ pub struct RunOptions {
     pub json: bool,
     #[command(flatten)]
     pub changes: Changes,
+    /// In a scenario with a network, print the timeline of this player's client in place of the server's.
+    #[arg(long, value_name = "NAME", conflicts_with = "json")]
+    pub client: Option<String>,
     /// How long to run. The expectations are then not judged.
     #[arg(long, value_name = "S", value_parser = length)]
     pub seconds: Option<Time>,
@@ -145,7 +148,7 @@ pub struct ViewOptions {
     /// How much ground the stage's shorter side shows.
     #[arg(long, value_name = "METRES", value_parser = span)]
     pub span: Option<f64>,
-    /// The window's size.
+    /// The window's size, which a high DPI enlarges unless it is for a screenshot.
     #[arg(long, value_name = "WxH", default_value = "1280x800", value_parser = size)]
     pub size: [i32; 2],
     /// The most memory to keep for scrubbing. With less, going back takes longer.

@@ -33,6 +33,12 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
     eprint!("{}", run.warnings());
     run.world.set_executor(options.threads.executor()?);
 
+    let player =
+        options.client.as_deref().map(|name| run.id_of(name)).transpose().map_err(|it| format!("--client: {it}"))?;
+    if player.is_some_and(|id| run.client_of(id).is_none()) {
+        return Err("--client: that character has no client; it takes `network`, and `control: player`".into());
+    }
+
     let (def, tick_rate) = (&run.scenario().def, run.world.settings().tick_rate);
     let (expectations, has_armies) = (def.expect_events.len() + def.expect_states.len(), def.armies.is_some());
     let style = ProgressStyle::with_template("{wide_bar} tick {pos} of {len}, {eta} left")?;
@@ -43,7 +49,7 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
         if !options.json {
             let is_whole_second = run.world.ticks().is_multiple_of(tick_rate.into()) || run.is_over();
             let army_line = (has_armies && is_whole_second).then(|| army_line(&run, &mut figures));
-            let events = run.news().filter(|event| is_worth_a_line(&run, event));
+            let events = run.news(player).filter(|event| is_worth_a_line(&run, event));
             let lines: String =
                 events.map(|event| run.line(event).to_string()).chain(army_line).map(|it| it + "\n").collect();
             if !lines.is_empty() {

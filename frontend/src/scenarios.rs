@@ -11,7 +11,7 @@ use crate::Failure;
 
 pub fn list(out: &mut impl Write) -> Result<(), Failure> {
     BUILT_IN.iter().try_for_each(|BuiltIn { name, .. }| {
-        Ok(writeln!(out, "{name:11} {}", Scenario::open(name)?.def.about.unwrap_or_default())?)
+        Ok(writeln!(out, "{name:12} {}", Scenario::open(name)?.def.about.unwrap_or_default())?)
     })
 }
 

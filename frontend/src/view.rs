@@ -52,7 +52,7 @@ pub fn view(options: ViewOptions) -> Result<(), Failure> {
         macroquad::Window::from_config(conf, async move {
             panic::set_hook(usual_hook);
             shared.replace(Some(Ok(())));
-            shared.replace(Some(show(viewer, options.screenshot).await));
+            shared.replace(Some(show(viewer, options.size, options.screenshot).await));
         });
     }));
     match (opened, outcome.take()) {
@@ -71,8 +71,13 @@ pub fn view(options: ViewOptions) -> Result<(), Failure> {
     }
 }
 
-async fn show(viewer: Viewer, screenshot: Option<PathBuf>) -> Result<(), Failure> {
+async fn show(viewer: Viewer, size: [i32; 2], screenshot: Option<PathBuf>) -> Result<(), Failure> {
     let (mut keyboard, subscriber, mut last) = (Keyboard(viewer), register_input_subscriber(), Instant::now());
+    // On X11 a window opens with its size in pixels, whatever the DPI.
+    if screenshot.is_none() && window::dpi_scale() > 1.0 && window::screen_size().0 == size[0] as f32 {
+        let [width, height] = size.map(|side| (side as f32 * window::dpi_scale()) as u32);
+        window::set_window_size(width, height);
+    }
     egui_macroquad::cfg(|ctx| {
         ctx.options_mut(|options| {
             options.zoom_with_keyboard = false;
@@ -86,7 +91,7 @@ async fn show(viewer: Viewer, screenshot: Option<PathBuf>) -> Result<(), Failure
             keyboard.0.advance(seconds);
         }
         egui_macroquad::ui(|ctx| {
-            ctx.set_pixels_per_point(pixels_per_point());
+            ctx.set_pixels_per_point(pixels_per_point(if screenshot.is_some() { 1.0 } else { window::dpi_scale() }));
             keyboard.0.show(ctx);
         });
         egui_macroquad::draw();
@@ -100,8 +105,8 @@ async fn show(viewer: Viewer, screenshot: Option<PathBuf>) -> Result<(), Failure
 }
 
 /// egui-macroquad passes on a change of DPI, but not the DPI that a window opens with.
-fn pixels_per_point() -> f32 {
-    let ((width, height), dpi) = (window::screen_size(), window::dpi_scale());
+fn pixels_per_point(dpi: f32) -> f32 {
+    let (width, height) = window::screen_size();
     let room = (width / dpi / ROOMY[0]).min(height / dpi / ROOMY[1]);
     dpi * ((room * 4.0).floor() / 4.0).max(1.0)
 }

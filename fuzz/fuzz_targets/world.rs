@@ -1,6 +1,8 @@
 //! Inputs, spawns, despawns and cancels: nobody is in two plays, all is given back, and restoring changes nothing.
 #![no_main]
 
+#[path = "../../scenarios/tests/chaos/calls.rs"]
+mod calls;
 #[path = "../../scenarios/tests/chaos/drive.rs"]
 mod drive;
 

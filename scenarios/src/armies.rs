@@ -60,6 +60,7 @@ impl ArmiesDef {
             id: world.spawn(&self.troops[post.troop as usize].kind, spawn)?,
             post: Some(post),
             is_stopped: false,
+            client: None,
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use fracas_world::Error;
 
-use crate::run::{Bookmark, Run};
+use crate::{Bookmark, Run};
 
 /// The ticks between two, in a small fight and in the largest.
 const SHORTEST_GAP: u64 = 30;
@@ -13,8 +13,8 @@ const CHARACTERS_PER_TICK_OF_GAP: u64 = 400;
 const MOST: usize = 512;
 
 pub(crate) struct Bookmarks {
-    /// In order of their ticks.
-    saved: Vec<Bookmark>,
+    /// In order of their ticks, each with its bytes.
+    saved: Vec<(Bookmark, usize)>,
     budget: usize,
     /// Of the last that was made, which the next will be much like.
     usual_bytes: usize,
@@ -26,11 +26,11 @@ impl Bookmarks {
     }
 
     pub fn bytes(&self) -> usize {
-        self.saved.iter().map(Bookmark::bytes).sum()
+        self.saved.iter().map(|it| it.1).sum()
     }
 
     pub fn latest_by(&self, tick: u64) -> Option<&Bookmark> {
-        self.saved[..self.place_after(tick)].last()
+        self.saved[..self.place_after(tick)].last().map(|it| &it.0)
     }
 
     pub fn clear(&mut self) {
@@ -51,7 +51,7 @@ impl Bookmarks {
         self.make_room(self.usual_bytes, tick);
         let bookmark = run.bookmark()?;
         self.usual_bytes = bookmark.bytes();
-        self.saved.insert(self.place_after(tick), bookmark);
+        self.saved.insert(self.place_after(tick), (bookmark, self.usual_bytes));
         self.make_room(0, tick);
         Ok(())
     }
@@ -59,9 +59,9 @@ impl Bookmarks {
     /// Drops those that leave the smallest gap for their distance from the present, so the recent past stays quick to reach.
     fn make_room(&mut self, bytes: usize, now: u64) {
         while self.saved.len() > MOST || self.bytes() + bytes > self.budget {
-            let tick = |place: usize| self.saved.get(place).map(Bookmark::tick);
+            let tick = |place: usize| self.saved.get(place).map(|it| it.0.tick());
             let worth = |place: usize| {
-                let (own, before) = (self.saved[place].tick(), place.checked_sub(1).and_then(tick).unwrap_or(0));
+                let (own, before) = (self.saved[place].0.tick(), place.checked_sub(1).and_then(tick).unwrap_or(0));
                 // The run can always be started again, so the one at its start is worth the least.
                 let gap = if own == 0 { 0 } else { tick(place + 1).unwrap_or(own.max(now)) - before };
                 gap as f64 / (own.abs_diff(now) + 1) as f64
@@ -72,6 +72,6 @@ impl Bookmarks {
     }
 
     fn place_after(&self, tick: u64) -> usize {
-        self.saved.partition_point(|it| it.tick() <= tick)
+        self.saved.partition_point(|it| it.0.tick() <= tick)
     }
 }

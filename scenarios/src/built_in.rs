@@ -14,8 +14,18 @@ macro_rules! built_in {
 }
 
 /// The scenarios, from the simplest on.
-pub const BUILT_IN: &[BuiltIn] =
-    &built_in!["execution", "counter", "hallway", "chords", "guard", "wardrobe", "telegraphs", "arena", "brawl"];
+pub const BUILT_IN: &[BuiltIn] = &built_in![
+    "execution",
+    "counter",
+    "hallway",
+    "chords",
+    "guard",
+    "wardrobe",
+    "telegraphs",
+    "arena",
+    "brawl",
+    "online-duel"
+];
 
 /// What they include.
 const INCLUDED: &[BuiltIn] = &built_in!["game"];

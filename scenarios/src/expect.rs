@@ -6,6 +6,7 @@ use fracas_world::{Event, EventKind, Id, Time, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{ExpectedEvent, ExpectedState, ScenarioDef};
+use crate::network::NO_CLIENT;
 use crate::run::Line;
 use crate::stage::Names;
 
@@ -66,10 +67,11 @@ impl Tally {
 
     /// What was expected, and then what there was, line by line.
     pub fn complaint(&self, expected: &ExpectedEvent) -> (String, Vec<Line>) {
-        let ExpectedEvent { event, who, says, from, until, count } = expected;
+        let ExpectedEvent { event, who, seen_by, says, from, until, count } = expected;
         let parts = [
             Some(count.map_or(format!("expected {event}"), |count| format!("expected {count} × {event}"))),
             who.as_ref().map(|who| format!("for {who}")),
+            seen_by.as_ref().map(|player| format!("on the client of {player}")),
             (!says.is_empty()).then(|| format!("saying {says:?}")),
             from.map(|from| format!("from {from}")),
             until.map(|until| format!("until {until}")),
@@ -101,7 +103,7 @@ impl ExpectedState {
     /// Each way in which its character is not as expected, with the key that says so.
     pub(crate) fn differences(&self, world: &World, names: &Names) -> Vec<(&'static str, String)> {
         let Ok(it) = names.character(&self.who).and_then(|id| world.character(id)) else {
-            return vec![("who", "has despawned".into())];
+            return vec![("who", if world.is_authority() { "has despawned" } else { "is not known there" }.into())];
         };
         let (pose, mut found) = (it.pose(), Vec::new());
         for tag in self.has.iter().filter(|tag| !it.has_tag(tag)) {
@@ -147,6 +149,13 @@ impl ExpectedState {
 }
 
 pub(crate) fn check(def: &ScenarioDef, names: &Names, world: Option<&World>, problems: &mut Problems) {
+    let on_events = def.expect_events.iter().enumerate().map(|(n, it)| (("expect_events", n), &it.seen_by));
+    let on_states = def.expect_states.iter().enumerate().map(|(n, it)| (("expect_states", n), &it.seen_by));
+    for ((list, n), player) in on_events.chain(on_states).filter_map(|(at, player)| Some((at, player.as_ref()?))) {
+        if problems.note(keys![list, n, "seen_by"], names.character(player)).is_some() {
+            problems.require(def.has_client(player), keys![list, n, "seen_by"], NO_CLIENT);
+        }
+    }
     for (n, expected) in def.expect_events.iter().enumerate() {
         let at = |key: &str| keys!["expect_events", n, key];
         expected.who.iter().for_each(|who| _ = problems.note(at("who"), names.character(who)));

@@ -50,6 +50,8 @@ part! {
         characters: Vec<Actor>,
         /// Two crowds, whose fallen are replaced.
         armies: Option<ArmiesDef>,
+        /// With this, the fight runs on a server, and each player is on a client of its own.
+        network: Option<NetworkDef>,
         /// They stop characters, and swings bite into them.
         #[serde(default)]
         walls: Vec<WallDef>,
@@ -99,6 +101,22 @@ part! {
         items: Vec<Name>,
         /// With none, only the script moves it.
         mind: Option<Name>,
+    }
+}
+
+part! {
+    /// The link between the server and each client.
+    NetworkDef {
+        /// There and back, up to 2. Default 0.1.
+        #[serde(default = "usual_round_trip")]
+        round_trip: Time,
+        /// The most that a message takes beyond half of that. Default 0.
+        #[serde(default)]
+        jitter: Time,
+        /// The time between a client's updates, up to 1. Default 0.1.
+        update_interval: Option<Time>,
+        /// A client is told of what is this near. Default 2000.
+        near_radius: Option<f64>,
     }
 }
 
@@ -222,6 +240,8 @@ pub enum Act {
     ShowMarker(ShownMarker),
     /// Those markers come down.
     HideMarkers,
+    /// Its client's link takes this long from now on, there and back.
+    RoundTrip(Time),
     /// Its mind drives it no more.
     StopMind,
     /// It is removed.
@@ -283,7 +303,7 @@ part! {
         /// Start them all over one field, and not in two lines that face each other.
         #[serde(default)]
         mixed: bool,
-        /// This many of them are local players, who are shown telegraphs in their kind's `styles`.
+        /// This many of them are players, who are shown telegraphs in their kind's `styles`.
         #[serde(default)]
         viewers: u32,
         /// What each army is made of.
@@ -311,6 +331,8 @@ part! {
         event: EventKind,
         /// The character that it is about.
         who: Option<Name>,
+        /// The player on whose client it must happen. By default, on the server.
+        seen_by: Option<Name>,
         /// Phrases that its line of the timeline must have, each one whole.
         #[serde(default)]
         says: Vec<String>,
@@ -328,6 +350,8 @@ part! {
     ExpectedState {
         /// A character's name.
         who: Name,
+        /// The player whose client must have it so. By default, the server must.
+        seen_by: Option<Name>,
         /// After the first tick that ends then or later. By default, at the end.
         at: Option<Time>,
         /// It holds all of these tags.
@@ -360,6 +384,11 @@ impl ScenarioDef {
         self.seconds.unwrap_or(seconds(10.0))
     }
 
+    /// Whether a named character is played on a client.
+    pub fn has_client(&self, name: &Name) -> bool {
+        self.network.is_some() && self.characters.iter().any(|it| it.name == *name && it.control == Control::Player)
+    }
+
     /// A JSON Schema of the file, for editors.
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Self).to_value()
@@ -373,6 +402,10 @@ pub(crate) fn pose(position: [f64; 3], yaw: f64) -> Pose {
 
 fn usual_thickness() -> f64 {
     20.0
+}
+
+fn usual_round_trip() -> Time {
+    seconds(0.1)
 }
 
 fn usual_reaction() -> Time {

@@ -148,12 +148,13 @@ fn parse(source: &Source) -> Result<ScenarioDef, Error> {
 }
 
 fn parse_included(source: &Source) -> Result<ScenarioDef, Error> {
-    const OWN_KEYS: [&str; 11] = [
+    const OWN_KEYS: [&str; 12] = [
         "seconds",
         "tick_rate",
         "seed",
         "characters",
         "armies",
+        "network",
         "walls",
         "items",
         "spots",

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fracas_world::{CharacterRef, Error, Id, Moment, Name, World};
+use fracas_world::{CharacterRef, Control, Error, Id, Moment, Name, World};
 use oorandom::Rand32;
 
 use crate::check::{Problems, keys};
@@ -22,20 +22,37 @@ pub(crate) struct Member {
     pub post: Option<crate::armies::Post>,
     /// It keeps its place, as that decides when each of the others has its turn.
     pub is_stopped: bool,
+    /// The number of the client that plays it. Its mind decides there, from what that knows.
+    pub client: Option<u16>,
 }
 
 impl Squad {
+    /// The places of those whose turn it is on a world's next tick.
+    fn due(&self, world: &World) -> impl Iterator<Item = usize> + Clone + use<> {
+        let period = (self.mind.reaction.seconds() * f64::from(world.settings().tick_rate)).round().max(1.0) as u64;
+        ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize)
+    }
+
+    /// Each whose turn it is on a client, with that client's number.
+    pub fn due_on_clients(&self, world: &World) -> impl Iterator<Item = (usize, usize)> + use<'_> {
+        self.due(world).filter_map(|place| Some((place, self.members[place].client?.into())))
+    }
+
     /// Has those decide whose turn it is on the next tick. Returns the places of the dead who have finished falling.
     pub fn take_turns(&self, world: &mut World) -> Result<Vec<usize>, Error> {
-        let period = (self.mind.reaction.seconds() * f64::from(world.settings().tick_rate)).round().max(1.0) as u64;
-        let due = ((world.ticks() % period) as usize..self.members.len()).step_by(period as usize);
+        self.decide_for(self.due(world), world)
+    }
+
+    pub fn decide_for(&self, due: impl Iterator<Item = usize> + Clone, world: &mut World) -> Result<Vec<usize>, Error> {
         let (ids, mut idle, mut fallen) =
             (Vec::from_iter(due.clone().map(|place| self.members[place].id)), Vec::new(), Vec::new());
         for (place, character) in due.zip(world.characters(&ids)) {
             match character {
                 Ok(it) if it.play().is_some() || it.playing().is_some() => {}
                 Ok(it) if it.health() == Some(0.0) => fallen.push(place),
-                Ok(_) if self.members[place].is_stopped => {}
+                Ok(it)
+                    if self.members[place].is_stopped
+                        || it.control() == Control::Remote && self.members[place].client.is_some() => {}
                 Ok(it) => idle.push((self.members[place], it.pose().position)),
                 Err(_) => {}
             }

@@ -1,9 +1,10 @@
 //! Doing what a script says.
 
-use fracas_world::{Blow, Error, Id, ItemId, Moment, Name, Pose, World};
+use fracas_world::{Blow, Error, Id, ItemId, Moment, Name, Pose, Request, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Act, Deed, ScenarioDef, pose};
+use crate::network::{LONGEST_ROUND_TRIP, NO_CLIENT};
 use crate::stage::Names;
 
 impl Deed {
@@ -11,6 +12,11 @@ impl Deed {
     pub(crate) fn perform(&self, world: &mut World, names: &Names) -> Result<Option<&Name>, Error> {
         let id = names.doer(&self.who)?;
         let (stands, play) = world.character(id).map(|it| (it.pose(), it.play()))?;
+        if !world.is_authority()
+            && let Some(asked) = self.request(world, id, names)?
+        {
+            return asked.map_or_else(|kind| Ok(Some(kind)), |request| world.request(id, request).map(|()| None));
+        }
         let mut with_item = |kind, prefers_drawn, act: fn(&mut World, Id, ItemId) -> Result<(), Error>| {
             item_of_kind(world, id, kind, prefers_drawn)?
                 .map_or(Ok(Some(kind)), |item| act(world, id, item).map(|()| None))
@@ -46,11 +52,39 @@ impl Deed {
             Act::RemoveTag(tag) => world.remove_tag(id, tag),
             Act::AddInput(input) => world.add_input(id, input),
             Act::RemoveInput(input) => world.remove_input(id, input),
-            // The minds are the run's.
-            Act::StopMind => Ok(()),
+            // The minds and the links are the run's.
+            Act::StopMind | Act::RoundTrip(_) => Ok(()),
             Act::Despawn => world.despawn(id),
         };
         done.map(|()| None)
+    }
+
+    /// What a client asks the server for in its place, or else the kind of item that it lacks.
+    fn request(&self, world: &World, id: Id, names: &Names) -> Result<Option<Result<Request, &Name>>, Error> {
+        let with_item = |kind, prefers_drawn, request: fn(ItemId) -> Request| {
+            Ok(Some(item_of_kind(world, id, kind, prefers_drawn)?.map(request).ok_or(kind)))
+        };
+        match &self.does {
+            Act::Draw(kind) => with_item(kind, false, |item| Request::Draw(item, None)),
+            Act::Stow(kind) => with_item(kind, true, Request::Stow),
+            Act::Drop(kind) => with_item(kind, true, Request::Drop),
+            Act::Interact(spot) => Ok(Some(Ok(Request::Interact(names.spot(spot)?)))),
+            _ => Ok(None),
+        }
+    }
+}
+
+impl Act {
+    /// Whether a player does it on its own machine. The rest is done to it, by the server.
+    pub(crate) fn is_a_players(&self) -> bool {
+        use Act::*;
+        match self {
+            Press(_) | Release(_) | Tap(_) | Inject(_) | InjectRelease(_) | Suspend(_) | AddInput(_)
+            | RemoveInput(_) | Steer(_) | Interact(_) | Draw(_) | Stow(_) | Drop(_) | SetStyles(_) | ClearStyles
+            | RoundTrip(_) => true,
+            MoveTo(_) | TurnTo(_) | Play(_) | CancelPlay | Suffer(_) | ApplyEffect(_) | AddTag(_) | RemoveTag(_)
+            | Give(_) | Equip(_) | Unequip(_) | ShowMarker(_) | HideMarkers | StopMind | Despawn => false,
+        }
     }
 }
 
@@ -73,6 +107,12 @@ pub(crate) fn check(def: &ScenarioDef, names: &Names, problems: &mut Problems) {
     for (n, deed) in def.script.iter().enumerate() {
         problems.require_within(Some(deed.at), def.length(), keys!["script", n, "at"]);
         problems.note(keys!["script", n, "who"], names.doer(&deed.who));
+        if let Act::RoundTrip(time) = deed.does {
+            let is_soldier = def.network.is_some() && names.character(&deed.who).is_err();
+            problems.require(is_soldier || def.has_client(&deed.who), keys!["script", n, "who"], NO_CLIENT);
+            let is_usable = (0.0..=LONGEST_ROUND_TRIP).contains(&time.seconds());
+            problems.require(is_usable, keys!["script", n, "does"], "it must be from 0 to 2 seconds");
+        }
     }
 }
 

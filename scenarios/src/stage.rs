@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use fracas_world::{Error, Extensions, Id, Name, Settings, Spawn, SpotDef, SpotId, Time, World};
+use fracas_world::{Error, Extensions, Id, Name, Peer, Settings, Spawn, SpotDef, SpotId, Time, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Actor, PlacedSpot, ScenarioDef, pose};
-use crate::{armies, expect, minds, script};
+use crate::{armies, expect, minds, network, script};
 
 /// The file's names for its characters and spots. A character's id is one more than its place in the file.
 #[derive(Default)]
@@ -66,6 +66,7 @@ pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut P
     let mut world = make_world(def, extensions, problems);
     minds::check(def, problems);
     armies::check(def, problems);
+    network::check(def, problems);
     expect::check(def, &names, world.as_ref(), problems);
     script::check(def, &names, problems);
 
@@ -97,12 +98,18 @@ pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut P
 
 fn make_world(def: &ScenarioDef, extensions: &Extensions, problems: &mut Problems) -> Option<World> {
     let usual = Settings::default();
-    let settings =
+    let mut settings =
         Settings { tick_rate: def.tick_rate.unwrap_or(usual.tick_rate), seed: def.seed.unwrap_or(0), ..usual };
+    if let Some(network) = &def.network {
+        settings.peer = Peer::Server;
+        settings.net.update_interval = network.update_interval.unwrap_or(usual.net.update_interval);
+        settings.net.near_radius = network.near_radius.unwrap_or(usual.net.near_radius);
+    }
     problems.add_of_content(def.content.check(extensions));
     match World::new(def.content.clone(), extensions.clone(), settings) {
         Err(Error::Content(_)) => None,
-        made => problems.note(keys!["tick_rate"], made),
+        made @ Err(Error::OutOfRange { what: "the tick rate", .. }) => problems.note(keys!["tick_rate"], made),
+        made => problems.note(keys!["network"], made),
     }
 }
 

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use fracas_kernel::Executor;
-use fracas_world::{Error, Extensions, Id, TickPhase};
+use fracas_world::{Error, Extensions, Id};
 
 use crate::bookmarks::Bookmarks;
 use crate::file::{Act, Deed, SCENARIO_VERSION, ScenarioDef};
-use crate::{Findings, Run, Scenario};
+use crate::{Findings, Run, Scenario, Work};
 
 /// A scenario's run, and all that a person has done in it.
 ///
@@ -50,6 +50,11 @@ impl Take {
         !self.played.is_empty()
     }
 
+    /// Whether something that was played at this very moment is yet to be done again.
+    pub fn was_played_now(&self) -> bool {
+        self.played.get(self.done).is_some_and(|deed| deed.at <= self.run.world.now())
+    }
+
     /// The last tick that has been reached since the future last changed.
     pub fn furthest(&self) -> u64 {
         self.furthest
@@ -61,7 +66,7 @@ impl Take {
     }
 
     /// Does what was played at this moment, and runs one tick as [`Run::step_with`] does.
-    pub fn step(&mut self, after: impl FnMut(Option<TickPhase>)) -> Result<(), Error> {
+    pub fn step(&mut self, after: impl FnMut(Work)) -> Result<(), Error> {
         if self.run.world.ticks() == 0 && self.done == 0 {
             self.bookmarks.consider(&self.run)?;
         }
@@ -99,9 +104,9 @@ impl Take {
     /// Hands a character to a person. Its mind and its lines of the script stop, and it lets go of its keys.
     pub fn take_over(&mut self, who: Id) -> Result<(), Error> {
         self.play(who, Act::StopMind)?;
-        let character = self.run.world.character(who)?;
-        let resume = character.is_input_suspended().then_some(Act::Suspend(false));
-        let releases = self.run.world.keys_down(who).into_iter().map(Act::Release);
+        let world = self.run.world_of(Some(who));
+        let resume = world.character(who)?.is_input_suspended().then_some(Act::Suspend(false));
+        let releases = world.keys_down(who).into_iter().map(Act::Release);
         releases.chain(resume).chain([Act::Steer([0.0; 2])]).try_for_each(|act| self.play(who, act))
     }
 

@@ -15,6 +15,7 @@ pub enum Command {
     Save,
     TakeOver,
     LetGo,
+    Play(fracas_world::Id, fracas_scenarios::file::Act),
     Seek(u64),
     Open(std::path::PathBuf),
 }
@@ -42,6 +43,10 @@ impl Command {
 
     pub fn keycap(&self) -> Option<&'static str> {
         KEYS.into_iter().find(|it| it.0 == *self).map(|it| it.2)
+    }
+
+    pub fn key(&self) -> Option<&'static str> {
+        KEYS.into_iter().find(|it| it.0 == *self).map(|it| it.1)
     }
 
     /// Whether holding its key does it again and again.

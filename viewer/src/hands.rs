@@ -55,7 +55,7 @@ impl Fight {
     /// Returns whether the player has a use for the key. The first that it has takes it over.
     pub fn press(&mut self, key: &str) -> Result<bool, Error> {
         let Some(who) = self.player(self.selected) else { return Ok(false) };
-        let character = self.world().character(who)?;
+        let character = self.run().world_of(Some(who)).character(who)?;
         let is_bound = character.keys().iter().any(|def| def.key == key);
         let walks = !is_bound && WALKING.iter().any(|(keys, _)| keys.contains(&key));
         let spot = (key == spot_key(character)).then(|| self.spot_on_offer(who)).flatten();
@@ -90,7 +90,7 @@ impl Fight {
             acts.push(hands.steering());
         }
         let who = hands.who;
-        acts.retain(|_| self.world().character(who).is_ok());
+        acts.retain(|_| self.run().world.character(who).is_ok());
         acts.into_iter().try_for_each(|act| self.take.play(who, act))
     }
 
@@ -101,7 +101,7 @@ impl Fight {
         let mut spots =
             Vec::from_iter(spots.map(|(id, it)| ((it.position[0] - x).hypot(it.position[1] - y), id, it.name.clone())));
         spots.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let is_offered = |(_, id, _): &_| self.take.run.world.evaluate(*id, who) == Ok(Ok(()));
+        let is_offered = |(_, id, _): &_| self.world_mut().evaluate(*id, who) == Ok(Ok(()));
         spots.into_iter().find(is_offered).map(|(.., name)| name)
     }
 }

@@ -2,9 +2,11 @@
 
 use egui::{PointerButton, Pos2, Response, Vec2};
 use fracas_scenarios::file::Act;
-use fracas_world::{Id, Pose};
+use fracas_world::{Id, Name, Pose, SearchDef};
 
 use crate::Failure;
+use crate::fight::Fight;
+use crate::recent::PICK_SECONDS;
 use crate::stage::Pawn;
 use crate::subject::Subject;
 use crate::view::View;
@@ -32,6 +34,20 @@ fn pawn_at(pawns: &[Pawn], point: Pos2) -> Option<&Pawn> {
     touched.min_by(|a, b| a.at.distance_sq(point).total_cmp(&b.at.distance_sq(point)))
 }
 
+/// The one that a character has just made, or else the one that gets farthest.
+fn likeliest_search(fight: &mut Fight, asker: Id) -> Option<Name> {
+    fight.side = fight.home_of(Some(asker));
+    let last = fight.recent().last_search_of(asker).filter(|(at, _)| fight.shown_time() - at.seconds() < PICK_SECONDS);
+    last.and_then(|(_, inquest)| inquest.search.clone()).or_else(|| {
+        let searches = fight.world().content().searches.clone();
+        let reach = |(_, def): &(&Name, &SearchDef)| {
+            let answer = fight.world_mut().inquire(asker, def).ok().map(|it| it.explanation.answer);
+            std::cmp::Reverse(answer.map(|answer| (answer.is_ok(), answer.err())))
+        };
+        searches.iter().min_by_key(reach).map(|(name, _)| name.clone())
+    })
+}
+
 impl Pointer {
     /// `pawns` are as they were last drawn.
     pub fn handle(
@@ -41,14 +57,13 @@ impl Pointer {
         subject: &mut Subject,
         view: &mut View,
     ) -> Result<(), Failure> {
-        self.is_on_stage = stage.contains_pointer();
         let (scroll, pressed_at) = stage.ctx.input(|it| (it.smooth_scroll_delta.y, it.pointer.press_origin()));
         if let Some(point) = stage.hover_pos().filter(|_| scroll != 0.0) {
             let about = if view.follows { view.camera.stage.center() } else { point };
             view.camera.zoom((f64::from(scroll) / SCROLL_TO_DOUBLE).exp2(), about);
         }
         let is_fighting = subject.fight().is_some_and(|fight| fight.hands.is_some() && !fight.is_paused);
-        let Some(point) = stage.interact_pointer_pos() else { return self.drop(subject) };
+        let Some(point) = stage.interact_pointer_pos() else { return Ok(()) };
         if stage.clicked_by(PointerButton::Primary) && !is_fighting {
             view.select(pawn_at(pawns, point).map(|pawn| pawn.id));
         }
@@ -64,7 +79,7 @@ impl Pointer {
             view.camera.pan(stage.drag_delta());
             view.follows = false;
         }
-        if stage.dragged() { Ok(()) } else { self.drop(subject) }
+        Ok(())
     }
 
     /// The selection stays, as it is that character's pick that should be seen to change.
@@ -72,10 +87,10 @@ impl Pointer {
         let asker = *view.selected.get_or_insert(grip.who);
         if let Some(fight) = subject.fight() {
             fight.take.catch_up()?;
-            let last = fight.recent.last_search_of(asker).and_then(|(_, inquest)| inquest.search.clone());
-            let first = || fight.world().content().searches.iter().next().map(|(name, _)| name.clone());
-            view.live_search = view.live_search.take().or(last).or_else(first);
+            view.live_search = view.live_search.take().or_else(|| likeliest_search(fight, asker));
         }
+        // Or the ground would slide away under it as it is put down.
+        view.follows &= asker != grip.who;
         self.grip = Some(grip);
         Ok(())
     }

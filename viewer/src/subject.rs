@@ -10,7 +10,7 @@ use fracas_world::{Extensions, Id, Pose, Time};
 
 use crate::Failure;
 use crate::camera::{Ground, ground};
-use crate::fight::Fight;
+use crate::fight::{Fight, Side};
 use crate::scene::Scene;
 use crate::stage::Figure;
 
@@ -98,6 +98,15 @@ impl Subject {
         if let Self::Fight(fight) = self { Some(fight) } else { None }
     }
 
+    /// Those that have a pane. A scene has one.
+    pub fn sides(&self) -> Vec<Side> {
+        if let Self::Fight(fight) = self { fight.shown_sides() } else { vec![Side::Server] }
+    }
+
+    pub fn turn_to(&mut self, side: Side) {
+        self.fight().into_iter().for_each(|fight| fight.side = side);
+    }
+
     pub fn is_still(&self) -> bool {
         match self {
             Self::Fight(fight) => fight.is_paused && !fight.is_seeking(),
@@ -116,14 +125,13 @@ impl Subject {
     pub fn find(&self, name: &str) -> Result<Id, Failure> {
         let by_id = name.trim_start_matches('#').parse().ok().map(Id).filter(|&id| self.pose(id).is_some());
         let Self::Fight(fight) = self else { return Ok(by_id.ok_or(format!("there is no character {name:?}"))?) };
-        let names = || fight.run().scenario().def.characters.iter().map(|actor| &*actor.name);
-        let by_name = names().position(|known| known == name).map(|place| Id(place as u32 + 1));
-        Ok(by_name.or(by_id).ok_or_else(|| fracas_world::Error::unknown("character", name, names()))?)
+        let id = fight.run().id_of(name).or_else(|unknown| by_id.ok_or(unknown))?;
+        Ok(fight.run().world.character(id)?.id())
     }
 
     pub fn pose(&self, id: Id) -> Option<Pose> {
         match self {
-            Self::Fight(fight) => fight.world().character(id).ok().map(|it| it.pose()),
+            Self::Fight(fight) => fight.run().world.character(id).ok().map(|it| it.pose()),
             Self::Scene(scene) => scene.staged.kernel.body(id.0).ok().map(|it| Pose::new(it.position(), it.facing())),
         }
     }

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use egui::{CentralPanel, Context, Frame, Sense};
+use egui::{CentralPanel, Context, Frame, Rect, Sense, Ui, vec2};
 use fracas_scenarios::{BUILT_IN, Run};
 use fracas_world::Inquest;
 
 use crate::camera::ground;
 use crate::command::Command;
-use crate::fight::SPEEDS;
+use crate::fight::{SPEEDS, Side};
 use crate::panels::{Banner, Panels, Sight};
 use crate::pointer::Pointer;
 use crate::stage::Stage;
@@ -19,6 +19,8 @@ use crate::watcher::Watcher;
 use crate::{Failure, theme};
 
 const ZOOM_STEP: f64 = 1.25;
+/// Between two panes, in points.
+const GUTTER: f32 = 2.0;
 
 /// A scenario or a scene, and a person's view of it.
 pub struct Viewer {
@@ -27,7 +29,8 @@ pub struct Viewer {
     subject: Subject,
     watcher: Watcher,
     view: View,
-    stage: Stage,
+    /// The server's, and a client's.
+    stages: [Stage; 2],
     panels: Panels,
     pointer: Pointer,
     banner: Banner,
@@ -51,7 +54,7 @@ impl Viewer {
         Ok(Self {
             watcher: Watcher::new(subject.files(&options), read_at),
             view: View { selected, framing, ..View::default() },
-            stage: Stage::default(),
+            stages: Default::default(),
             panels: Panels::default(),
             pointer: Pointer::default(),
             banner: Banner::of(&subject),
@@ -82,6 +85,7 @@ impl Viewer {
     pub fn key_down(&mut self, key: &str, is_repeat: bool) {
         self.attempt(|this| {
             if let Some(fight) = this.subject.fight() {
+                fight.selected = this.view.selected;
                 // Until someone plays, the mouse selects. A repeat is the world's to ignore, and no reason to take over.
                 let is_fighting = fight.hands.is_some() && !fight.is_paused && this.pointer.is_on_stage;
                 let is_for_player = !is_repeat && (is_fighting || !key.starts_with("Mouse"));
@@ -124,25 +128,50 @@ impl Viewer {
         }
         // Tab and Space are the player's, and must never work a button.
         ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
-        let inquest = self.inquest();
+        let selected = self.view.selected;
+        if let Some(fight) = self.subject.fight() {
+            (fight.selected, fight.side) = (selected, fight.home_of(selected));
+        }
+        let (inquest, own_file) = (self.inquest(), self.own_file.as_deref());
         let sight = Sight {
             subject: &self.subject,
             options: &self.options,
-            own_file: self.own_file.as_deref(),
+            own_file,
             banner: &self.banner,
             inquest: inquest.as_ref(),
         };
-        let commands = self.panels.show(ctx, sight, &mut self.view);
+        let mut commands = self.panels.show(ctx, sight, &mut self.view);
         CentralPanel::default().frame(Frame::NONE.fill(theme::GROUND)).show(ctx, |ui| {
-            let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
-            self.view.camera.stage = response.rect;
-            self.view.frame(&self.subject);
-            self.attempt(|this| this.pointer.handle(&response, this.stage.pawns(), &mut this.subject, &mut this.view));
-            self.stage.paint(painter, &mut self.subject, &mut self.view, inquest.as_ref());
+            let (sides, whole) = (self.subject.sides(), ui.max_rect());
+            let width = (whole.width() + GUTTER) / sides.len() as f32;
+            self.pointer.is_on_stage = false;
+            for (n, &side) in sides.iter().enumerate() {
+                let mut rect =
+                    Rect::from_min_size(whole.min + vec2(width * n as f32, 0.0), vec2(width - GUTTER, whole.height()));
+                self.subject.turn_to(side);
+                if let (Some(fight), true) = (self.subject.fight(), sides.len() > 1) {
+                    rect = crate::panels::head_pane(ui, rect, fight, side, &mut commands);
+                }
+                // A fight's live search is tried in each pane's own world.
+                let inquest = if sides.len() > 1 { self.inquest() } else { inquest.clone() };
+                self.show_pane(ui, rect, (n, side), inquest.as_ref());
+            }
         });
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.attempt(|this| this.pointer.drop(&mut this.subject));
+        }
+        self.subject.turn_to(Side::Server);
         commands.into_iter().for_each(|command| self.attempt(|this| this.obey(command)));
-        let selected = self.view.selected;
-        self.subject.fight().into_iter().for_each(|fight| fight.selected = selected);
+    }
+
+    fn show_pane(&mut self, ui: &mut Ui, rect: Rect, (n, side): (usize, Side), inquest: Option<&Inquest>) {
+        let response = ui.interact(rect, ui.id().with(n), Sense::click_and_drag());
+        self.pointer.is_on_stage |= response.contains_pointer();
+        self.view.camera.stage = rect;
+        self.view.frame(&self.subject);
+        self.attempt(|this| this.pointer.handle(&response, this.stages[n].pawns(), &mut this.subject, &mut this.view));
+        self.subject.turn_to(side);
+        self.stages[n].paint(ui.painter_at(rect), &mut self.subject, &mut self.view, inquest);
     }
 
     /// What the selected character would find now, if that is what is to be shown.
@@ -151,7 +180,7 @@ impl Viewer {
         match &mut self.subject {
             Subject::Scene(scene) => scene.inquest(asker, self.view.request),
             Subject::Fight(fight) => {
-                let (world, name) = (&mut fight.take.run.world, self.view.live_search.clone()?);
+                let (world, name) = (fight.world_mut(), self.view.live_search.clone()?);
                 let search = world.content().searches.named(&name).ok()?.clone();
                 let mut inquest = world.inquire(asker, &search).ok()?;
                 inquest.search = Some(name);
@@ -201,6 +230,7 @@ impl Viewer {
             }
             (Command::Slower, Some(it)) => it.speed = SPEEDS.into_iter().rfind(|&s| s < it.speed).unwrap_or(it.speed),
             (Command::Faster, Some(it)) => it.speed = SPEEDS.into_iter().find(|&s| s > it.speed).unwrap_or(it.speed),
+            (Command::Play(who, act), Some(fight)) => fight.take.play(who, act)?,
             (Command::TakeOver, Some(fight)) => {
                 fight.player(self.view.selected).map_or(Ok(()), |who| fight.take_over(who))?;
                 fight.set_paused(false);
@@ -246,7 +276,7 @@ impl Viewer {
             }
             Err(failure) => {
                 self.watcher.note_failure(start.elapsed());
-                self.banner.file_error = Some(failure.to_string());
+                self.banner.note_broken_file(failure.to_string());
             }
         }
     }

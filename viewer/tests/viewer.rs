@@ -144,7 +144,8 @@ fn no_label_lies_on_another_and_looking_changes_nothing() {
         desk.size = size;
         for _ in 0..25 {
             desk.tap("Period", 11);
-            let labels = Vec::from_iter(desk.texts().into_iter().filter(|it| it.2 == desk.stage()));
+            let stage = desk.stage();
+            let labels = Vec::from_iter(desk.texts().into_iter().filter(|it| it.2 == stage));
             for (n, (text, rect, stage)) in labels.iter().enumerate() {
                 assert!(stage.contains_rect(*rect), "{name}: {text:?} is cut off");
                 let under = labels[..n].iter().find(|other| other.1.shrink(0.5).intersects(*rect));
@@ -163,7 +164,9 @@ fn a_refused_pick_shows_its_reasons_for_two_seconds() {
     let on_stage =
         |desk: &Desk| desk.texts().iter().filter(|it| it.2 == desk.stage() && it.0.contains("lacks the tag")).count();
     assert!(
-        desk.says("Execute: refused, target_tags") && desk.says("owner_tags") && desk.says("LightAttack · buffered")
+        desk.says("Execute at 0.02 s: refused, target_tags")
+            && desk.says("owner_tags")
+            && desk.says("LightAttack · buffered")
     );
     assert_eq!(on_stage(&desk), 2);
     desk.tap("Period", 5);
@@ -178,9 +181,9 @@ fn a_refused_pick_shows_its_reasons_for_two_seconds() {
 fn a_play_shows_its_rows_its_timeline_and_its_clear_space() {
     let desk = Desk::at("execution", 2.9);
     for words in [
-        "Execute: Execution",
+        "Execute at 2.22 s: Execution",
         "100%",
-        "Near ties fit from 35.0 to 60.0 cm.",
+        "fits of 35.0 to 60.0 cm",
         "Victim · victim",
         "0.70 of 1.40 s",
         "Clear Space",
@@ -270,9 +273,9 @@ fn dragging_and_turning_change_the_pick_and_replay() {
     let mut desk = Desk::at("counter", 0.15);
     let chopper = *desk.bodies().last().unwrap();
     desk.drag(PointerButton::Primary, chopper, chopper + vec2(10.0, 0.0));
-    assert!(desk.says("Counter: Riposte"));
+    assert!(desk.says("Counter now: Riposte"));
     desk.drag(PointerButton::Primary, chopper + vec2(10.0, 0.0), chopper + vec2(55.0, 0.0));
-    assert!(desk.says("Counter: refused, too_far") && desk.says("from its slot; the limit is 100"));
+    assert!(desk.says("Counter now: refused, too_far") && desk.says("from its slot; the limit is 100"));
     desk.drag(PointerButton::Secondary, chopper + vec2(55.0, 0.0), chopper + vec2(55.0, 90.0));
     assert!(desk.world().character(Id(2)).unwrap().pose().facing[1] > 0.999);
     desk.tap("Period", 30);
@@ -308,7 +311,7 @@ fn a_scene_is_paired_again_as_a_body_is_dragged() {
     desk.drag(PointerButton::Primary, victim, victim + vec2(0.0, 300.0));
     assert!(desk.says("0 of 2 requests are paired"));
     desk.drag(PointerButton::Primary, victim + vec2(0.0, 300.0), victim + vec2(0.0, 300.0));
-    assert!(desk.says("number 1"));
+    assert!(desk.says("request 1"));
 }
 
 #[test]
@@ -325,7 +328,7 @@ fn a_saved_include_reloads_and_a_broken_one_leaves_the_last_good_running() {
 
     write("game.ron", &game.replace("gather_radius: 250", "gather_radius: 99"));
     wait(&mut desk);
-    assert!(desk.says("Counter: refused, no_candidates") && desk.says("0.17"), "the same moment, with the same press");
+    assert!(desk.says("Counter at 0.17 s: refused, no_candidates"), "the same moment, with the same press");
     assert_eq!(desk.world().ticks(), 19);
 
     write("game.ron", &game.replace("gather_radius: 250", "gather_radios: 250"));
@@ -338,7 +341,7 @@ fn a_saved_include_reloads_and_a_broken_one_leaves_the_last_good_running() {
     wait(&mut desk);
     write("later.ron", game);
     wait(&mut desk);
-    assert!(!desk.says("broken") && desk.says("Counter: Riposte"));
+    assert!(!desk.says("broken") && desk.says("Counter at 0.17 s: Riposte"));
 }
 
 #[test]
@@ -366,4 +369,68 @@ fn it_plays_at_the_chosen_speed_stops_at_the_end_and_opens_the_others() {
     assert!(desk.says("The end.") && desk.world().ticks() == 270);
     desk.click("wardrobe");
     assert!(desk.says("Five draws"));
+}
+
+#[test]
+fn no_window_is_too_small() {
+    for name in ["execution", "online-duel"] {
+        let mut desk = Desk::at(name, if name == "execution" { 2.4 } else { 6.0 });
+        ["Menu", "Menu", "Inspector", "Inspector"].into_iter().for_each(|button| desk.click(button));
+        for [width, height] in
+            [[560.0, 480.0], [1280.0, 150.0], [50.0, 800.0], [1.0, 1.0], [640.0, 170.0], [1280.0, 800.0]]
+        {
+            desk.size = vec2(width, height);
+            desk.settle();
+        }
+        assert!(desk.says("Clear Space"), "{name}");
+    }
+}
+
+#[test]
+fn a_drag_is_still_there_after_a_reload_and_after_a_step_back() {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, text) = (folder.path().join("fight.ron"), BuiltIn::named("counter").unwrap().text);
+    fs::write(&file, text).unwrap();
+    let mut desk = Desk::at(&file, 0.15);
+    let (chopper, feet) =
+        (*desk.bodies().last().unwrap(), |desk: &Desk| desk.world().character(Id(2)).unwrap().pose().position);
+    desk.drag(PointerButton::Primary, chopper, chopper + vec2(80.0, 0.0));
+    let dragged_to = feet(&desk);
+    fs::write(&file, text.replace("One key", "A key")).unwrap();
+    desk.viewer.advance(1.0);
+    desk.settle();
+    assert!(desk.says("A key counters") && feet(&desk) == dragged_to && dragged_to[0] > 200.0);
+    ["Period", "Comma"].into_iter().for_each(|key| desk.tap(key, 1));
+    assert_eq!(feet(&desk), dragged_to);
+}
+
+#[test]
+fn presses_show_a_failed_search_and_a_refused_item() {
+    let mut desk = Desk::at("guard", 0.1);
+    desk.tap("G", 1);
+    desk.tap("Period", 1);
+    assert!(desk.says("Counter · finds nothing · target_tags") && desk.says("refused · Sword · in_move"));
+}
+
+#[test]
+fn a_network_shows_the_server_beside_a_client_whose_latency_can_be_changed_and_replayed() {
+    let mut desk = Desk::at("online-duel", 0.7);
+    let swinging = |desk: &Desk| {
+        Vec::from_iter(desk.texts().iter().filter(|it| it.0 == "west · Cut").map(|it| it.1.left() > 500.0))
+    };
+    assert!(desk.says("Server") && desk.says("west's client") && desk.says("100 ms"));
+    assert_eq!(swinging(&desk), [true], "so far only its client has it");
+    desk.tap("Period", 5);
+    assert_eq!(swinging(&desk), [false, true]);
+
+    let slider = desk.texts().into_iter().find(|it| it.0 == "100 ms").unwrap().1.left_center() - vec2(12.0, 0.0);
+    desk.drag(PointerButton::Primary, slider, slider + vec2(40.0, 0.0));
+    assert!(desk.says("500 ms"));
+    desk.viewer.key_down("S", false);
+    desk.tap("Period", 100);
+    let end = desk.world().hash();
+    desk.tap("Comma", 50);
+    desk.tap("Period", 50);
+    assert_eq!(desk.world().hash(), end);
+    desk.assert_replays();
 }

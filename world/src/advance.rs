@@ -69,6 +69,8 @@ pub(crate) struct Shared<'a> {
     pub tick_length: Time,
     pub separation: Turns,
     pub has_viewers: bool,
+    pub is_client: bool,
+    pub is_replaying: bool,
 }
 
 /// The work on one run of characters, and the memory for it.
@@ -92,7 +94,9 @@ impl Task {
         self.separator.clear();
         for ((place, character), figure) in (self.first..).zip(run).zip(figures) {
             let def = &shared.content.characters[character.def];
-            character.advance(&shared, def, place, self);
+            if !shared.is_replaying || character.control == Control::Player {
+                character.advance(&shared, def, place, self);
+            }
             *figure = character.figure(def);
             let counted = if figure.is_carried { longest_carry * longest_carry } else { f64::MAX };
             self.stride_squared =
@@ -112,10 +116,12 @@ impl Character {
         if self.wake <= now {
             intents.steps.push((self.id, Step::Expire));
         }
-        if self.lock.is_some_and(|lock| !shared.kernel.body(lock.0).is_ok_and(|body| body.is_targetable())) {
+        // A client only plays the others on from the server's last word.
+        let decides = !shared.is_client || self.control == Control::Player;
+        if decides && self.lock.is_some_and(|lock| !shared.kernel.body(lock.0).is_ok_and(|body| body.is_targetable())) {
             intents.steps.push((self.id, Step::CheckLock));
         }
-        if def.targeting.as_ref().is_some_and(|targeting| targeting.is_continuous) {
+        if decides && def.targeting.as_ref().is_some_and(|targeting| targeting.is_continuous) {
             intents.retargeting.push(self.id);
         }
         for (pool, def) in self.pools.iter_mut().zip(&def.pools) {
@@ -126,7 +132,7 @@ impl Character {
         self.travel(content, shared.level, (tick_length, shared.turns[self.def.0 as usize]), |id| {
             shared.kernel.body(id.0).ok().map(|body| DVec3::from(body.position()).truncate())
         });
-        if def.is_pawn && self.takes_turn_to_separate(shared.separation) {
+        if decides && def.is_pawn && self.takes_turn_to_separate(shared.separation) {
             task.separator.add(place);
         }
         if self.track.as_ref().is_some_and(|track| track.time >= track.quiet_until) {
@@ -153,7 +159,8 @@ impl Character {
         intents.steps[first..]
             .sort_by_key(|(_, step)| if let Step::Notify(_, n, _) = step { Some(clip.notifies[*n].at) } else { None });
 
-        let (is_held, sweeps_here) = (self.hold.is_some(), !self.host_sweeps && self.control != Control::Remote);
+        let (is_held, sweeps_here) =
+            (self.hold.is_some(), !self.host_sweeps && self.control != Control::Remote && !shared.is_replaying);
         let mut sweeping = 0;
         for (n, window) in clip.windows.iter().enumerate() {
             let (bit, is_open) = (1 << n, window.start <= track.time && track.before < window.end);

@@ -1,6 +1,6 @@
 //! Gameplay effects: tags and changes that last a while.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::abilities::AbilitySetDef;
 use crate::content::{Key, TagName, def};
@@ -26,7 +26,7 @@ def! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct ActiveEffect {
     pub def: Key<EffectDef>,
     pub until: Time,
@@ -37,6 +37,7 @@ pub(crate) struct ActiveEffect {
 impl World {
     /// Starts an effect on a character.
     pub fn apply_effect(&mut self, id: Id, effect: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let effect = self.content.effects.find(effect)?;
         self.roster.get(id)?;
         self.act(|world| world.start_effect(id, effect, None));
@@ -45,6 +46,7 @@ impl World {
 
     /// Ends every copy of an effect on a character.
     pub fn remove_effect(&mut self, id: Id, effect: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let effect = self.content.effects.find(effect)?;
         self.roster.get(id)?;
         self.end_effects(id, |active| active.def == effect);

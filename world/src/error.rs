@@ -26,6 +26,8 @@ pub enum Error {
     Lacks { id: Id, what: String },
     #[error("only the server can do this")]
     NotAuthority,
+    #[error("only a world that was made with `Peer::Server` has clients")]
+    NotServer,
     #[error("a game's hook cannot step, snapshot or restore the world that called it")]
     MidTick,
     #[error("the snapshot was taken with other content or settings")]

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::content::Name;
 use crate::damage::Hit;
@@ -136,6 +136,13 @@ pub enum Event {
     /// A warning has ended.
     MarkerHidden { who: Id, marker: MarkerId, subject: Id, presenter: Option<Name> },
 
+    /// A [request](crate::World::request) made no sense by the time that it was served.
+    RequestFailed { who: Id, why: String },
+    /// The server disagreed with a client about its own character, which stood at `from`, or was in another clip.
+    Corrected { who: Id, from: [f64; 3] },
+    /// A client's host moved its character faster than that can go. The server cut the step short by `excess` centimetres.
+    TooFast { who: Id, excess: f64 },
+
     /// Something in the content does not work as it was meant to. Each is raised once.
     Warning { message: String },
 }
@@ -210,7 +217,7 @@ pub enum Dropped {
 }
 
 /// Why a touch did not count as a hit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Missed {

@@ -25,6 +25,7 @@ mod movement;
 mod net;
 mod paired;
 mod phrases;
+mod request;
 mod roster;
 mod separation;
 mod snapshot;
@@ -44,6 +45,10 @@ mod world;
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/world.md")]
 struct Manual;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/multiplayer.md")]
+struct MultiplayerManual;
 
 pub use fracas_kernel as kernel;
 pub use hecs;
@@ -69,12 +74,13 @@ pub use extend::{
 };
 pub use graph::{Condition, GraphDef, MoveDef, SubGraph, Transition};
 pub use input::{ChordDef, InputDef, KeyDef, Mapping, MappingDef, Moment, Trigger};
-pub use net::{Message, Peer};
+pub use net::{Address, Message, NetSettings, PROTOCOL_VERSION, Peer, Rejection, SimulatedLink};
 pub use paired::{
     ClearSpaceDef, Formation, Found, HookDef, Inquest, KindRuleDef, OnAbort, PlayId, PlayRef, PlayRefusal, Release,
     Released, RoleRef, RoleTimeline, SearchDef, Signal, Speed, SpotDef, SpotId, SpotStage, TimelineAct, TimelineDamage,
     TimelineDef, TimelineEvent, Travel,
 };
+pub use request::Request;
 pub use snapshot::Snapshot;
 pub use space::Pose;
 pub use tags::TagRegistry;

@@ -155,6 +155,7 @@ impl World {
     pub fn steer<T: Into<f64>>(&mut self, id: Id, direction: impl Into<[T; 3]>) -> Result<(), Error> {
         let direction = space::direction(&self.settings.frame, direction.into().map(Into::into)).truncate();
         require(direction.length_squared().is_finite(), "a direction", "finite")?;
+        self.require_control(id)?;
         self.roster.get_mut(id).map(|character| character.motion.steer = direction.clamp_length_max(1.0))
     }
 }

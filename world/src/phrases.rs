@@ -59,6 +59,9 @@ impl Event {
             | Self::ItemDetached { who, .. }
             | Self::ReachStarted { who, .. }
             | Self::ReachEnded { who, .. }
+            | Self::RequestFailed { who, .. }
+            | Self::Corrected { who, .. }
+            | Self::TooFast { who, .. }
             | Self::MarkerUpdated { who, .. }
             | Self::MarkerHidden { who, .. }
             | Self::CameraExited { who, .. } => Some(*who),
@@ -79,7 +82,7 @@ impl Event {
         let presented = |name: &Option<Name>| name.as_deref().unwrap_or("no presenter").to_owned();
         let round = |amount: &f64| (amount * 100.0).round() / 100.0;
         match self {
-            Self::Despawned { .. } | Self::EquipmentSettled { .. } => Vec::new(),
+            Self::Despawned { .. } | Self::EquipmentSettled { .. } | Self::Corrected { .. } => Vec::new(),
             Self::Spawned { name, .. }
             | Self::MoveStarted { name, .. }
             | Self::AbilityStarted { ability: name, .. }
@@ -170,7 +173,8 @@ impl Event {
             Self::MarkerHidden { presenter, subject, .. } => {
                 phrases![presented(presenter), format!("over {}", name_of(*subject))]
             }
-            Self::Warning { message } => phrases![message],
+            Self::TooFast { excess, .. } => phrases![format!("by {} cm", round(excess))],
+            Self::Warning { message } | Self::RequestFailed { why: message, .. } => phrases![message],
         }
     }
 }

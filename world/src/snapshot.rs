@@ -7,7 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::character::Character;
 use crate::error::Error;
-use crate::net::Message;
+use crate::net::Net;
 use crate::paired::Play;
 use crate::telegraphs::Sights;
 use crate::world::State;
@@ -20,7 +20,7 @@ pub struct Snapshot {
     state: State,
     characters: Vec<Character>,
     events: Vec<Event>,
-    outbox: Vec<Message>,
+    net: Net,
     warned: BTreeSet<String>,
     sights: Sights,
 }
@@ -36,7 +36,12 @@ impl Snapshot {
         };
         let characters: usize = self.characters.iter().map(|it| size_of_val(it) + LISTS + boxed(it)).sum();
         let plays = self.state.plays.len() * 2 * size_of::<Play>();
-        size_of::<Self>() + characters + plays + self.state.loose.len() * LISTS + size_of_val(&*self.events)
+        size_of::<Self>()
+            + characters
+            + plays
+            + self.state.loose.len() * LISTS
+            + size_of_val(&*self.events)
+            + self.net.bytes()
     }
 }
 
@@ -56,7 +61,7 @@ impl World {
             state: self.state.clone(),
             characters: self.roster.ecs.query::<&Character>().iter().cloned().collect(),
             events: self.events.clone(),
-            outbox: self.outbox.clone(),
+            net: self.net.clone(),
             warned: self.warned.clone(),
             sights: self.sights.clone(),
         })
@@ -87,7 +92,7 @@ impl World {
         self.roster.is_replaced = true;
         self.state.clone_from(&snapshot.state);
         self.events.clone_from(&snapshot.events);
-        self.outbox.clone_from(&snapshot.outbox);
+        self.net.clone_from(&snapshot.net);
         self.warned.clone_from(&snapshot.warned);
         self.sights.clone_from(&snapshot.sights);
         Ok(())

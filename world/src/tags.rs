@@ -179,6 +179,14 @@ impl HeldTags {
     }
 }
 
+impl FromIterator<Tag> for HeldTags {
+    fn from_iter<I: IntoIterator<Item = Tag>>(tags: I) -> Self {
+        let mut tags = TagList::from_iter(tags);
+        tags.sort_unstable();
+        Self(tags)
+    }
+}
+
 impl std::ops::Deref for HeldTags {
     type Target = [Tag];
 
@@ -196,6 +204,7 @@ impl World {
 
     /// Gives a character a tag of its own. Each call counts, and needs its own [`remove_tag`](Self::remove_tag).
     pub fn add_tag(&mut self, id: Id, tag: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let (tag, character) = (self.content.tags.find(tag)?, self.roster.change(id)?);
         character.own_tags.push(tag);
         character.tags.add(tag);
@@ -205,6 +214,7 @@ impl World {
 
     /// Takes back one of a character's own tags, if it has that. What a role, window or effect supplies stays.
     pub fn remove_tag(&mut self, id: Id, tag: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let (tag, character) = (self.content.tags.find(tag)?, self.roster.change(id)?);
         if let Some(place) = character.own_tags.iter().position(|&own| own == tag) {
             character.own_tags.remove(place);

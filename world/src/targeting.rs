@@ -4,6 +4,7 @@ use fracas_kernel::{Aim, PickerDef, PickerId, ScoredDef, Teams};
 
 use crate::content::{Key, def};
 use crate::error::Error;
+use crate::net::Order;
 use crate::{CharacterDef, Event, Id, World};
 
 const CHECKED: &str = "the picker and its scorer were checked";
@@ -34,6 +35,7 @@ impl World {
 
     /// Aims a character's attacks at someone, or at nobody. A move that aims chooses again as it starts.
     pub fn set_target(&mut self, id: Id, target: Option<Id>) -> Result<(), Error> {
+        self.require_control(id)?;
         self.targeting_of(id)?;
         target.map(|target| self.roster.entity(target)).transpose()?;
         self.roster.change(id).map(|character| character.target = target.filter(|&target| target != id))
@@ -42,6 +44,7 @@ impl World {
     /// Locks a character on to someone, whom it then faces and attacks, or clears its lock. A tick clears
     /// a lock whose target has despawned or is not targetable.
     pub fn set_lock(&mut self, id: Id, lock: Option<Id>) -> Result<(), Error> {
+        self.require_say(id)?;
         self.targeting_of(id)?;
         lock.map(|lock| self.roster.entity(lock)).transpose()?;
         self.change_lock(id, lock.filter(|&lock| lock != id));
@@ -110,19 +113,26 @@ impl World {
     /// Has those whose targeting is continuous choose again.
     pub(crate) fn retarget(&mut self, ids: &[Id]) {
         for (&id, target) in ids.iter().zip(self.fresh_targets(ids)) {
+            let target = self.reported_target(id).unwrap_or(target);
+            self.order(|| Order::Target(target));
             if self.roster.get(id).is_ok_and(|it| it.target != target) {
                 self.roster.change(id).into_iter().for_each(|character| character.target = target);
             }
         }
     }
 
-    /// Its attack's target, or else its lock, or else a new choice. With `repick`, always a new choice.
+    /// Its attack's target, or else its lock, or else a new choice. With `repick`, always a new choice. For one
+    /// whom a client plays, it is what that last found it to be.
     pub(crate) fn current_target(&mut self, id: Id, repick: bool) -> Option<Id> {
-        if repick {
-            return self.best_choice(id);
+        if let Some(reported) = self.reported_target(id) {
+            return reported;
         }
-        let target = self.roster.get(id).ok()?.target;
-        target.filter(|&target| self.can_be_targeted(target)).or_else(|| self.fresh_targets(&[id])[0])
+        let kept = self.roster.get(id).ok()?.target.filter(|&target| self.can_be_targeted(target));
+        let target = if repick { self.best_choice(id) } else { kept.or_else(|| self.fresh_targets(&[id])[0]) };
+        if self.is_acting && !self.is_puppet(id) {
+            self.order(|| Order::Target(target));
+        }
+        target
     }
 
     fn best_choice(&mut self, id: Id) -> Option<Id> {

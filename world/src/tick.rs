@@ -36,6 +36,8 @@ pub enum TickPhase {
     Hits,
     /// The ends of clips, roles, reaches and markers.
     Endings,
+    /// What is sent to the other peers.
+    Messages,
 }
 
 impl World {
@@ -49,39 +51,47 @@ impl World {
         if self.is_acting {
             return Err(Error::MidTick);
         }
-        self.act(|world| {
-            world.serve_input();
-            after(TickPhase::Input);
-            world.serve_asks();
-            world.aim_moves();
-            after(TickPhase::Pairing);
-            world.advance_plays();
-            world.stop_cancelled_changes();
-            after(TickPhase::Plays);
-            world.state.now += world.tick_length;
-            world.advance_characters();
-            after(TickPhase::Advance);
-            let mut intents = world.find_contacts();
-            world.unsettle(&intents.jostled);
-            after(TickPhase::Contacts);
-            world.take_steps(&mut intents.steps);
-            world.retarget(&intents.retargeting);
-            after(TickPhase::Notifies);
-            world.land_touches(&mut intents.touches);
-            after(TickPhase::Hits);
-            world.time_markers();
-            world.end_clips(&mut intents.ended_clips);
-            world.settle_plays();
-            world.advance_reaches();
-            world.follow_markers();
-            world.state.tick += 1;
-            intents.clear();
-            world.scratch.intents = intents;
-        });
+        self.order_steering();
+        self.take_orders();
+        self.act(|world| world.run_phases(after));
         after(TickPhase::Endings);
+        self.pace_players();
+        self.speak();
+        after(TickPhase::Messages);
         self.scratch.delivered.clear();
         std::mem::swap(&mut self.events, &mut self.scratch.delivered);
         Ok(self.events())
+    }
+
+    pub(crate) fn run_phases(&mut self, after: &mut dyn FnMut(TickPhase)) {
+        self.serve_input();
+        after(TickPhase::Input);
+        self.serve_asks();
+        self.aim_moves();
+        after(TickPhase::Pairing);
+        self.advance_plays();
+        self.stop_cancelled_changes();
+        after(TickPhase::Plays);
+        self.state.now += self.tick_length;
+        self.advance_characters();
+        after(TickPhase::Advance);
+        let mut intents = self.find_contacts();
+        self.unsettle(&intents.jostled);
+        after(TickPhase::Contacts);
+        self.take_steps(&mut intents.steps);
+        self.retarget(&intents.retargeting);
+        after(TickPhase::Notifies);
+        self.land_reports();
+        self.land_touches(&mut intents.touches);
+        after(TickPhase::Hits);
+        self.time_markers();
+        self.end_clips(&mut intents.ended_clips);
+        self.settle_plays();
+        self.advance_reaches();
+        self.follow_markers();
+        self.state.tick += 1;
+        intents.clear();
+        self.scratch.intents = intents;
     }
 
     /// What the last [`step`](Self::step) returned.
@@ -106,6 +116,8 @@ impl World {
             tick_length: self.tick_length,
             separation: separation::Turns::new(self.settings.tick_rate, self.state.tick),
             has_viewers: self.sights.has_viewers(),
+            is_client: !self.is_authority(),
+            is_replaying: self.is_replaying(),
         };
         let crew = Crew::for_items(&*self.executor, self.roster.len(), CHARACTERS_PER_THREAD);
         let (figures, tasks) = (&mut self.scratch.figures, &mut self.scratch.tasks);

@@ -53,6 +53,7 @@ impl Character {
 impl World {
     /// Adds to a pool, or with a negative amount drains it, within its bounds. Returns how much it changed.
     pub fn change_pool(&mut self, id: Id, pool: &str, amount: f64) -> Result<f64, Error> {
+        self.require_say(id)?;
         require(amount.is_finite(), "the amount", "finite")?;
         let tag = self.content.tags.find(pool)?;
         self.roster

@@ -4,17 +4,17 @@ use std::sync::Arc;
 
 use fracas_kernel::Frame;
 use glam::{DVec2, DVec3};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::World;
-use crate::content::Key;
+use crate::content::{Key, Linked};
 use crate::damage::MaterialDef;
 use crate::error::{Error, require};
 use crate::extend::Physics;
 use crate::space::nearest_on_segment;
 
 /// A segment on the ground with a thickness, as tall as the world.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Wall {
     pub ends: [DVec2; 2],
     pub half_thickness: f64,
@@ -22,6 +22,13 @@ pub(crate) struct Wall {
 }
 
 impl Wall {
+    /// Whether [`World::add_wall`] could have made it.
+    pub fn suits(&self, content: &Linked) -> bool {
+        self.ends.iter().all(|end| end.abs().max_element() <= fracas_kernel::MAX_COORDINATE && end.is_finite())
+            && (0.5..=1e6).contains(&self.half_thickness)
+            && self.material.is_none_or(|key| content.materials.holds(key))
+    }
+
     /// A quick test that may say yes wrongly.
     pub fn may_be_within(&self, distance: f64, point: DVec2) -> bool {
         let ([a, b], margin) = (self.ends, distance + self.half_thickness);
@@ -114,6 +121,7 @@ impl World {
         thickness_cm: f64,
         material: Option<&str>,
     ) -> Result<(), Error> {
+        self.require_authority()?;
         let frame = &self.settings.frame;
         [from, to].into_iter().try_for_each(|end| frame.pose(end, [1.0; 3]).map(drop))?;
         require((1.0..=1e6).contains(&thickness_cm), "a wall's thickness", "from 1 cm to 10 km")?;

@@ -7,14 +7,14 @@ use std::sync::Arc;
 use fracas_kernel::{Answer, Executor, Frame, Kernel, Tag};
 use serde::Serialize;
 
-use crate::content::{Content, Linked};
+use crate::content::{Content, Key, Linked};
 use crate::damage::USUAL_HIT_STOP_CAP;
 use crate::equipment::Loose;
 use crate::error::{Error, require};
 use crate::extend::{Extensions, Physics};
 use crate::input::{Press, Queued};
-use crate::net::{Message, Peer};
-use crate::paired::{Asks, Pickers, Play, Spot, Watch};
+use crate::net::{Net, NetSettings, Peer};
+use crate::paired::{Asks, Pickers, Play, SearchDef, Spot, Watch};
 use crate::roster::Roster;
 use crate::telegraphs::{Onlooker, Sights};
 use crate::time::Time;
@@ -34,11 +34,20 @@ pub struct Settings {
     pub hit_stop_cap: Time,
     /// By default, standalone.
     pub peer: Peer,
+    /// What a server sends its clients.
+    pub net: NetSettings,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { frame: Frame::UNREAL, tick_rate: 60, seed: 0, hit_stop_cap: USUAL_HIT_STOP_CAP, peer: Peer::Standalone }
+        Self {
+            frame: Frame::UNREAL,
+            tick_rate: 60,
+            seed: 0,
+            hit_stop_cap: USUAL_HIT_STOP_CAP,
+            peer: Peer::Standalone,
+            net: NetSettings::default(),
+        }
     }
 }
 
@@ -60,7 +69,7 @@ pub struct World {
     pub(crate) state: State,
     /// Since the last tick ended.
     pub(crate) events: Vec<Event>,
-    pub(crate) outbox: Vec<Message>,
+    pub(crate) net: Net,
     pub(crate) warned: BTreeSet<String>,
     pub(crate) sights: Sights,
     pub(crate) watch: Watch,
@@ -90,8 +99,8 @@ pub(crate) struct State {
     /// Those with a key down or a chord pending.
     pub timing: BTreeSet<Id>,
     pub asks: Asks,
-    /// Those whose own client has found nobody.
-    pub missed: Vec<Id>,
+    /// The searches in which a character's own client has found nobody, on this tick.
+    pub missed: Vec<(Id, Key<SearchDef>)>,
     pub raised: VecDeque<(Id, Tag)>,
     pub leaving: Vec<Id>,
     pub items_made: u64,
@@ -108,6 +117,8 @@ pub(crate) struct Scratch {
     /// Those whose move has just started and is yet to choose its target, each with the number of its track.
     pub aiming: Vec<(Id, u32)>,
     pub answers: Vec<Answer>,
+    /// The contacts that clients have reported for this tick.
+    pub reports: Vec<(Id, crate::traces::Found)>,
     pub onlookers: Vec<Onlooker>,
     pub tasks: Vec<crate::advance::Task>,
     pub intents: crate::advance::Intents,
@@ -122,10 +133,13 @@ impl World {
         let tick_length = tick_length
             .ok_or(Error::OutOfRange { what: "the tick rate", allowed: "a divisor of 7,200,000, up to 1,000" })?;
         require(settings.hit_stop_cap.is_usable(), "the hit stop cap", "from 0 to 86400 seconds")?;
+        settings.net.check()?;
         let (linked, problems) = Linked::new(content, extensions);
         let (content, kernel) = linked.ok_or(Error::Content(problems))?;
+        let content_hash = crate::snapshot::hash_of(&(&*content, settings.tick_rate));
         let mut world = Self {
-            fingerprint: crate::snapshot::hash_of(&(&*content, settings.tick_rate, settings.seed, settings.peer)),
+            fingerprint: crate::snapshot::hash_of(&(content_hash, settings.seed, settings.peer)),
+            net: Net::new(settings.peer, content_hash),
             widest_radius: content.characters.iter().map(|(_, def)| def.radius).fold(0.0, f64::max),
             farthest_socket: content.farthest_socket(),
             turns: content
@@ -142,7 +156,6 @@ impl World {
             roster: Roster::default(),
             state: State::default(),
             events: Vec::new(),
-            outbox: Vec::new(),
             warned: BTreeSet::new(),
             sights: Sights::default(),
             watch: Watch::default(),

@@ -18,15 +18,16 @@ fn each_meets_its_expectations_and_ends_on_its_recorded_hash() {
     assert_eq!(
         Vec::from_iter(ends),
         [
-            "execution 6b09c335a3f92b1a",
-            "counter ba17ef01c8a84fd5",
-            "hallway a50e192d43c79a90",
-            "chords fe36e0847b3b1131",
-            "guard f6133e42f02f4b3d",
-            "wardrobe 15d3c3f2eb9a745d",
-            "telegraphs e51b949c8cc001f1",
-            "arena 9e0845fe1c8c89fc",
-            "brawl 73afc18c98852098"
+            "execution 8060c6dea2eed0b2",
+            "counter 2e78f7d4c6e0802a",
+            "hallway 7338e54eddc52ae9",
+            "chords 94be2655cf3e13cb",
+            "guard 122ee371b2cd6b89",
+            "wardrobe 1ff3c2b89e689743",
+            "telegraphs 1848c1453b36308e",
+            "arena 9235049b065754cb",
+            "brawl bda3c1bdd18ce62b",
+            "online-duel 41ac36ffa1de1deb"
         ]
     );
 }

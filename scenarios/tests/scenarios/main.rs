@@ -5,5 +5,6 @@ mod checks;
 mod crowd;
 mod expectations;
 mod includes;
+mod rollback;
 mod support;
 mod takes;

@@ -12,7 +12,7 @@ const TALLEST: f32 = 130.0;
 
 #[derive(Default)]
 pub struct Banner {
-    pub file_error: Option<String>,
+    file_error: Option<String>,
     warnings: String,
     /// With its colour, and the seconds that it has left.
     news: Option<(String, egui::Color32, f64)>,
@@ -23,6 +23,10 @@ impl Banner {
         let warnings =
             if let Subject::Fight(fight) = subject { fight.run().warnings().to_string() } else { String::new() };
         Self { warnings: warnings.trim_end().to_owned(), ..Self::default() }
+    }
+
+    pub fn note_broken_file(&mut self, error: String) {
+        (self.file_error, self.news) = (Some(error), None);
     }
 
     pub fn announce(&mut self, news: String) {
@@ -56,7 +60,12 @@ impl Banner {
                 },
             );
         }
-        let (text, colour) = self.news.clone().map_or_else(|| (hint(subject, view), theme::FAINT), |it| (it.0, it.1));
+        let is_seeking = matches!(subject, Subject::Fight(fight) if fight.is_seeking());
+        let (text, colour) = self
+            .news
+            .clone()
+            .filter(|_| !is_seeking)
+            .map_or_else(|| (hint(subject, view), theme::FAINT), |it| (it.0, it.1));
         TopBottomPanel::bottom("news").frame(frame.fill(theme::GROUND)).show_separator_line(false).show(ctx, |ui| {
             ui.add(egui::Label::new(RichText::new(text).color(colour)).truncate());
         });
@@ -73,9 +82,14 @@ fn hint(subject: &Subject, view: &View) -> String {
             Some((failure, _)) => format!("The end. An expectation failed: {}", failure.cause),
             None => "The end. Backspace restarts, and P goes on.".to_owned(),
         },
-        _ if fight.is_paused => format!("Paused. {STILL}"),
+        _ if fight.is_paused && fight.hands.is_some() && fight.take.is_between_ticks() => {
+            "Paused. What you did takes effect on the next tick: press the full stop, or P.".to_owned()
+        }
+        _ if fight.is_paused => format!("Paused, until you press P. {STILL}"),
         _ if fight.pace < 0.9 => format!("The ticks cannot keep up, so time runs at {:.2}×.", fight.pace * fight.speed),
-        Some(name) if fight.hands.is_some() => format!("You are {name}. Esc frees the mouse, and F2 saves a replay."),
+        Some(name) if fight.hands.is_some() => {
+            format!("You are {name}. The mouse attacks until you pause or press Esc.")
+        }
         Some(name) => format!("Press W, A, S or D to play as {name}."),
         None => "Click to select. Drag to pan, and scroll to zoom.".to_owned(),
     }

@@ -2,6 +2,7 @@
 
 use egui::Ui;
 use fracas_kernel::Kernel;
+use fracas_scenarios::Work;
 
 use super::{Sight, entry, faint, heading, meter};
 use crate::fight::Fight;
@@ -28,12 +29,16 @@ pub fn show(ui: &mut Ui, Sight { subject, options, .. }: Sight) {
 }
 
 fn tick(ui: &mut Ui, fight: &Fight, machine: &str, rewind_memory: usize) {
-    let total: f64 = fight.costs.values().sum();
+    let total: f64 = fight.costs.values().fold(0.0, |sum, cost| sum + cost);
     heading(ui, "Tick");
-    ui.label(faint(format!("{} for {} on {machine}", duration(total), fight.world().character_count())).small());
+    ui.label(faint(format!("{} for {} on {machine}", duration(total), fight.run().world.character_count())).small());
     ui.spacing_mut().item_spacing.y = 0.0;
     for (phase, cost) in &fight.costs {
-        let name = phase.map_or("script, AI", <&str>::from);
+        let name = match *phase {
+            Work::Scenario => "script, AI",
+            Work::World(phase) => phase.into(),
+            Work::Clients => "clients",
+        };
         entry(ui, 70.0, faint(name).small(), |ui| meter(ui, (cost / total) as f32, theme::WALL, &duration(*cost)));
     }
     let megabytes = [fight.take.rewind_bytes(), rewind_memory].map(|bytes| bytes >> 20);

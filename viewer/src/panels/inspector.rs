@@ -1,7 +1,7 @@
 //! The right panel: all about the selected character.
 
 use egui::{FontId, RichText, Sense, Ui, vec2};
-use fracas_world::{CharacterRef, EventKind, Id};
+use fracas_world::{CharacterRef, Id};
 
 use super::{Sight, entry, faint, heading, meter, search};
 use crate::fight::Fight;
@@ -10,7 +10,7 @@ use crate::subject::Subject;
 use crate::theme;
 use crate::view::View;
 
-const MOST_PRESSES: usize = 6;
+const MOST_PRESSES: usize = 8;
 /// In points.
 const NAME_WIDTH: f32 = 70.0;
 
@@ -58,14 +58,14 @@ fn body(ui: &mut Ui, scene: &Scene, id: Id, sight: Sight, view: &mut View) {
     heading(ui, "Request");
     ui.horizontal_wrapped(|ui| {
         for (nth, place) in scene.requests_of(id).enumerate() {
-            if ui.selectable_value(&mut view.request, nth, format!("number {place}")).clicked() {
+            if ui.selectable_value(&mut view.request, nth, format!("request {place}")).clicked() {
                 view.row = None;
             }
         }
     });
     match sight.inquest {
         Some(inquest) => search::show(ui, &scene.staged.kernel, inquest, |id| format!("#{id}"), view),
-        None => _ = ui.label(faint("It makes none.")),
+        None => _ = ui.label(faint("It makes no request.")),
     }
 }
 
@@ -98,11 +98,11 @@ fn searches(ui: &mut Ui, fight: &Fight, id: Id, sight: Sight, view: &mut View) {
         }
         view.row.take_if(|_| view.live_search != before);
     });
-    let last = fight.recent.last_search_of(id);
+    let last = fight.recent().last_search_of(id);
     let (when, inquest) = match (sight.inquest, last) {
         (Some(live), _) => ("as it would be now".to_owned(), live),
         (None, Some((at, last))) => (format!("at {:.2} s", at.seconds()), last),
-        (None, None) => return drop(ui.label(faint("It has made none lately.").small())),
+        (None, None) => return drop(ui.label(faint("It has not searched yet. Click a search to try it.").small())),
     };
     ui.label(faint(format!("{}, {when}", inquest.search.as_deref().unwrap_or("A search"))).small());
     search::show(ui, fight.world().kernel(), inquest, |id| fight.run().title_of(id), view);
@@ -110,17 +110,12 @@ fn searches(ui: &mut Ui, fight: &Fight, id: Id, sight: Sight, view: &mut View) {
 
 fn presses(ui: &mut Ui, fight: &Fight, id: Id) {
     heading(ui, "Presses");
-    let lines = Vec::from_iter(fight.recent.presses.iter().rev().filter(|(who, _)| *who == id).take(MOST_PRESSES));
+    let lines = Vec::from_iter(fight.recent().presses.iter().rev().filter(|(who, ..)| *who == id).take(MOST_PRESSES));
     if lines.is_empty() {
         ui.label(faint("None lately.").small());
     }
-    for (_, line) in lines {
-        let phrases = line.phrases.iter().filter(|phrase| *phrase != "pressed");
-        let text = Vec::from_iter(phrases.map(|phrase| phrase.trim_start_matches("Input."))).join(" · ");
-        let text = if line.kind == EventKind::PlayRefused { format!("found nothing · {text}") } else { text };
-        entry(ui, 40.0, faint(format!("{:.2}", line.time.seconds())).small(), |ui| {
-            _ = ui.label(RichText::new(text).small())
-        });
+    for (_, at, text) in lines {
+        entry(ui, 40.0, faint(format!("{:.2}", at.seconds())).small(), |ui| _ = ui.label(RichText::new(text).small()));
     }
 }
 

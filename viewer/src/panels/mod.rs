@@ -3,6 +3,7 @@
 mod banner;
 mod costs;
 mod inspector;
+mod peers;
 mod search;
 mod sidebar;
 mod transport;
@@ -17,6 +18,7 @@ pub use banner::Banner;
 pub use search::word_answer;
 
 use crate::command::Command;
+use crate::fight::{Fight, Side};
 use crate::subject::{Options, Subject};
 use crate::theme;
 use crate::view::View;
@@ -24,6 +26,7 @@ use crate::view::View;
 /// In points.
 const SIDEBAR_WIDTH: f32 = 216.0;
 const INSPECTOR_WIDTH: f32 = 296.0;
+const HEAD_HEIGHT: f32 = 28.0;
 const LEAST_STAGE_WIDTH: f32 = 480.0;
 
 /// What the panels read.
@@ -47,7 +50,8 @@ pub struct Panels {
 
 impl Panels {
     pub fn show(&mut self, ctx: &Context, sight: Sight, view: &mut View) -> Vec<Command> {
-        let (spare, mut commands) = (ctx.screen_rect().width() - LEAST_STAGE_WIDTH, Vec::new());
+        let (spare, mut commands) =
+            (ctx.screen_rect().width() - LEAST_STAGE_WIDTH * sight.subject.sides().len() as f32, Vec::new());
         let has_inspector = self.inspector.unwrap_or(spare >= INSPECTOR_WIDTH);
         let has_sidebar = self.sidebar.unwrap_or(spare >= INSPECTOR_WIDTH + SIDEBAR_WIDTH);
         let frame = Frame::NONE.fill(theme::PANEL).inner_margin(Margin::symmetric(10, 7));
@@ -85,12 +89,25 @@ impl Panels {
     }
 }
 
+/// Puts a heading over one side of a networked scenario, and returns what is left for its stage.
+pub fn head_pane(ui: &mut Ui, pane: Rect, fight: &Fight, side: Side, commands: &mut Vec<Command>) -> Rect {
+    let (head, stage) = pane.split_top_bottom_at_y(pane.top() + HEAD_HEIGHT);
+    ui.painter().rect_filled(head, 0.0, theme::PANEL);
+    ui.painter().vline(pane.right() + 1.0, pane.y_range(), (2.0_f32, theme::WELL));
+    let builder =
+        egui::UiBuilder::new().max_rect(head.shrink2(vec2(10.0, 0.0))).layout(Layout::left_to_right(Align::Center));
+    let mut inside = ui.new_child(builder.id_salt(side == Side::Server));
+    inside.set_clip_rect(head);
+    peers::show(&mut inside, fight, side, commands);
+    stage
+}
+
 fn title(ui: &mut Ui, Sight { subject, options, .. }: Sight) {
     let name = options.file.file_name().unwrap_or_default().to_string_lossy();
     ui.add(egui::Label::new(RichText::new(name).size(15.0).color(theme::BRIGHT)).truncate());
     let about = match subject {
         Subject::Fight(fight) if options.adjustments.crowd.is_some() => {
-            format!("{} fighters", fight.world().character_count())
+            format!("{} fighters", fight.run().world.character_count())
         }
         Subject::Fight(fight) => fight.run().scenario().def.about.clone().unwrap_or_default(),
         Subject::Scene(scene) => {
@@ -116,8 +133,7 @@ fn entry(ui: &mut Ui, width: f32, name: RichText, beside: impl FnOnce(&mut Ui)) 
             ui.set_width(width);
             ui.add(egui::Label::new(name).truncate());
         });
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
-        beside(ui);
+        ui.vertical(beside);
     });
 }
 

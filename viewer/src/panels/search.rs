@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, kernel: &Kernel, inquest: &Inquest, title_of: impl Fn(I
         }
     }
     if let Some([from, to]) = band {
-        ui.label(faint(format!("Near ties fit from {from:.1} to {to:.1} cm.")).small());
+        ui.label(faint(format!("The draw is among fits of {from:.1} to {to:.1} cm.")).small());
     }
 
     let Ok(row) = kernel.row(shown.row) else { return };

@@ -27,12 +27,13 @@ pub fn show(ui: &mut Ui, sight: Sight, view: &mut View, commands: &mut Vec<Comma
         }
     });
 
-    if let Subject::Fight(fight) = sight.subject
-        && let Some(player) = fight.player(view.selected).and_then(|id| fight.world().character(id).ok())
-    {
+    let fight = if let Subject::Fight(fight) = sight.subject { Some(fight) } else { None };
+    let player =
+        fight.and_then(|it| it.player(view.selected).and_then(|id| it.run().world_of(Some(id)).character(id).ok()));
+    if let Some((fight, player)) = fight.zip(player) {
         heading(ui, "Keys");
         let (text, command) = match fight.hands {
-            Some(_) => ("Free the mouse".to_owned(), Command::LetGo),
+            Some(_) => ("Select with the mouse".to_owned(), Command::LetGo),
             None => (format!("Play as {}", fight.run().title_of(player.id())), Command::TakeOver),
         };
         commands.extend(ui.add(egui::Button::new(text).truncate()).clicked().then_some(command));
@@ -40,15 +41,15 @@ pub fn show(ui: &mut Ui, sight: Sight, view: &mut View, commands: &mut Vec<Comma
     }
 
     heading(ui, "Layers");
+    let layers = if fight.is_some() { &Layer::ALL[..] } else { &[Layer::Names, Layer::Picks, Layer::Rings] };
     ui.columns(2, |columns| {
-        for (n, layer) in Layer::ALL.into_iter().enumerate() {
-            if columns[n * 2 / Layer::ALL.len()].checkbox(&mut view.layers.show(layer), format!("{layer:?}")).changed()
-            {
+        for (n, &layer) in layers.iter().enumerate() {
+            if columns[n * 2 / layers.len()].checkbox(&mut view.layers.show(layer), format!("{layer:?}")).changed() {
                 view.layers.toggle(layer);
             }
         }
     });
-    if matches!(sight.subject, Subject::Fight(_)) {
+    if fight.is_some() {
         heading(ui, "Telegraphs");
         ui.columns(2, |columns| {
             for (n, (name, glyph)) in GLYPHS.into_iter().enumerate() {
@@ -62,15 +63,22 @@ pub fn show(ui: &mut Ui, sight: Sight, view: &mut View, commands: &mut Vec<Comma
     }
 
     heading(ui, "Viewer");
-    let pairs = [
-        (&[Command::Pause][..], "pause"),
+    let lines = [
+        (&[Command::Follow][..], "follow"),
+        (&[Command::ShowEveryone], "show everyone"),
+        (&[Command::Restart], "restart"),
+        (&[Command::Pause], "pause"),
         (&[Command::StepBack, Command::Step], "step"),
         (&[Command::Slower, Command::Faster], "speed"),
-        (&[Command::Follow, Command::ShowEveryone], "follow, show all"),
-        (&[Command::Restart], "restart"),
+        (&[Command::Save], "save a replay"),
     ];
-    for (commands, does) in pairs {
-        key(ui, &Vec::from_iter(commands.iter().filter_map(Command::keycap)).join(" "), does);
+    let bound = player.map(|player| player.keys()).unwrap_or_default();
+    for (commands, does) in &lines[..if fight.is_some() { lines.len() } else { 3 }] {
+        let free = commands.iter().filter(|command| bound.iter().all(|def| Some(&*def.key) != command.key()));
+        let caps = Vec::from_iter(free.filter_map(Command::keycap)).join(" ");
+        if !caps.is_empty() {
+            key(ui, &caps, does);
+        }
     }
 }
 
@@ -95,7 +103,11 @@ fn keys(ui: &mut Ui, player: CharacterRef, has_spots: bool) {
             _ => lines.push((def.key.to_string(), family.unwrap_or(&does).to_owned())),
         }
     }
-    lines.extend(has_spots.then(|| (spot_key(player).to_owned(), "Use a spot".to_owned())));
+    match lines.iter_mut().find(|(key, _)| key == spot_key(player)) {
+        _ if !has_spots => {}
+        Some((_, does)) => *does += ", use a spot",
+        None => lines.push((spot_key(player).to_owned(), "Use a spot".to_owned())),
+    }
     lines.iter().for_each(|(cap, does)| key(ui, cap, does));
     for chord in player.chords() {
         let members: Option<Vec<_>> = chord.members.iter().map(|input| key_for(player, input)).collect();

@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, subject: &Subject, view: &View, commands: &mut Vec<Comm
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if fight.is_some() {
-                button(ui, ("Save", "Save a replay up to this moment"), false, Command::Save, commands);
+                button(ui, ("Save replay", "Save a replay up to this moment"), false, Command::Save, commands);
             }
             button(ui, ("All", "Show everyone"), false, Command::ShowEveryone, commands);
             button(ui, ("Follow", "Follow the selected character"), view.follows, Command::Follow, commands);
@@ -61,7 +61,7 @@ fn scrubber(ui: &mut Ui, fight: &Fight, commands: &mut Vec<Command>) {
     let track = rect.shrink2(vec2(7.0, 8.5));
     let x = |tick: f64| track.left() + track.width() * (tick / length) as f32;
     paint_meter(ui.painter(), track, (fight.world().ticks() as f64 / length) as f32, theme::ACCENT);
-    for (at, inquest) in &fight.recent.searches {
+    for (at, inquest) in &fight.recent().searches {
         let colour = if inquest.explanation.answer.is_ok() { theme::GOOD } else { theme::BAD };
         ui.painter().vline(x(at.seconds() * rate), rect.top()..=track.top() - 2.0, Stroke::new(1.5_f32, colour));
     }

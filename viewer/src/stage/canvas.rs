@@ -60,6 +60,11 @@ impl<'a> Canvas<'a> {
         self.camera.to_screen(ground(position))
     }
 
+    /// From a character's middle to a point that is some centimetres forward and right of it.
+    pub fn on_body(&self, pawn: &Pawn, [forward, right]: [f64; 2]) -> Vec2 {
+        pawn.facing * self.camera.points(forward) - pawn.facing.rot90() * self.camera.points(right)
+    }
+
     pub fn sees(&self, point: Pos2, radius: f32) -> bool {
         self.camera.stage.expand(radius).contains(point)
     }

@@ -75,6 +75,9 @@ fn body(canvas: &Canvas, pawn: &Pawn) {
         }
         return;
     }
+    if canvas.is_crowded() {
+        canvas.painter.circle_filled(at, radius + 1.5, theme::GROUND);
+    }
     canvas.painter.circle_filled(at, radius, colour);
     let nose =
         [(0.0, 0.85), (55.0, 0.55), (-55.0, 0.55)].map(|(degrees, out)| at + pawn.heading(degrees) * radius * out);
@@ -83,7 +86,7 @@ fn body(canvas: &Canvas, pawn: &Pawn) {
 
 fn stance(canvas: &Canvas, pawn: &Pawn, character: CharacterRef) {
     let ahead = [-1.1, 1.1].map(|side| pawn.facing.angle() + side);
-    for (tag, gap, colour) in [("State.Guarding", 5.0, theme::GUARD), ("State.Parrying", 10.0, theme::BRIGHT)] {
+    for (tag, gap, colour) in [("State.Guarding", 12.0, theme::GUARD), ("State.Parrying", 18.0, theme::BRIGHT)] {
         if character.has_tag(tag) {
             canvas.painter.line(arc(pawn.at, pawn.radius + gap, ahead), Stroke::new(3.0_f32, colour));
         }
@@ -94,7 +97,7 @@ fn stance(canvas: &Canvas, pawn: &Pawn, character: CharacterRef) {
 }
 
 fn health(canvas: &Canvas, pawn: &Pawn) {
-    let Some(share) = pawn.health else { return };
+    let Some(share) = pawn.health.filter(|&share| share < 1.0 || !canvas.is_crowded()) else { return };
     let bar = Rect::from_center_size(pawn.at + vec2(0.0, pawn.radius + 6.0), vec2(pawn.radius * 1.6, 3.5));
     canvas.meter(bar, share, if share > 0.3 { theme::GOOD } else { theme::BAD });
 }

@@ -20,7 +20,7 @@ pub fn paint(canvas: &mut Canvas, fight: &Fight) {
         return;
     }
     let (now, is_close) = (fight.shown_time(), canvas.is_close());
-    for flash in fight.recent.flashes.iter().rev() {
+    for flash in fight.recent().flashes.iter().rev() {
         let (at, age) = (canvas.camera.to_screen(flash.place), (now - flash.at.seconds()).max(0.0) as f32);
         if !is_close && age > SPARK_SECONDS {
             break;
@@ -39,6 +39,11 @@ pub fn paint(canvas: &mut Canvas, fight: &Fight) {
             Shows::Damage { amount, is_fatal, results } => {
                 let (text, colour) = verdict(*amount, *is_fatal, results);
                 canvas.label((Rank::Blow, key), above, text, colour.gamma_multiply(strength));
+            }
+            Shows::Correction => {
+                let colour = theme::BAD.gamma_multiply(strength);
+                canvas.dashed_circle(at, canvas.camera.points(35.0), Stroke::new(1.2_f32, colour));
+                canvas.label((Rank::Blow, key), above, "corrected".to_owned(), colour);
             }
             Shows::Miss(why) => {
                 canvas.label((Rank::Blow, key), above, format!("missed: {why}"), theme::FAINT.gamma_multiply(strength))

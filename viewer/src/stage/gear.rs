@@ -1,6 +1,6 @@
 //! Items and swings. An item has no picture here, so its shape follows from what it does.
 
-use egui::{Color32, Pos2, Stroke, Vec2, lerp, vec2};
+use egui::{Color32, Pos2, Stroke, Vec2, lerp};
 use fracas_world::{CharacterRef, Content, ItemDef};
 
 use super::Pawn;
@@ -64,9 +64,8 @@ pub fn swings(canvas: &Canvas, pawn: &Pawn, character: CharacterRef, lag: f64) {
 
 pub fn items(canvas: &Canvas, pawn: &Pawn, character: CharacterRef, lag: f64, content: Option<&Content>) {
     let (strokes, time) = (character.strokes(), shown_time(character, lag).unwrap_or(0.0));
-    let on_body = |[forward, right]: [f64; 2]| {
-        pawn.facing * canvas.camera.points(forward) + vec2(-pawn.facing.y, pawn.facing.x) * canvas.camera.points(right)
-    };
+    let (on_body, steel) =
+        (|offset| canvas.on_body(pawn, offset), if canvas.is_crowded() { theme::FAINT } else { theme::STEEL });
     for it in character.attachments().iter().filter(|it| it.look.is_some() || !it.worn_looks.is_empty()) {
         let Some(def) = content.and_then(|content| content.items.named(&it.name).ok()) else { continue };
         let socket = it.socket.as_ref().and_then(|name| character.socket(name)).unwrap_or_default();
@@ -89,7 +88,7 @@ pub fn items(canvas: &Canvas, pawn: &Pawn, character: CharacterRef, lag: f64, co
             grip = lerp(grip..=pawn.heading(now.angles[1]) * out, share);
             degrees = lerp(degrees..=now.angles[1], share);
         }
-        item(canvas, def, pawn.at + grip, pawn.heading(degrees), canvas.camera.points(length(def)), theme::STEEL);
+        item(canvas, def, pawn.at + grip, pawn.heading(degrees), canvas.camera.points(length(def)), steel);
     }
 }
 

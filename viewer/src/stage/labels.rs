@@ -73,14 +73,18 @@ impl Memory {
                 canvas.camera.stage.contains_rect(rect)
                     && !canvas.taken.iter().any(|other| other.expand(1.0).intersects(rect))
                     && !(spares_bodies
-                        && bodies.iter().any(|it| rect.distance_sq_to_pos(it.at) < it.radius * it.radius))
+                        && bodies.iter().any(|it| rect.distance_sq_to_pos(it.at) < (it.radius + 7.0).powi(2)))
             };
             let last = before.get(&(label.rank, label.key)).copied().filter(|&place| place < SIDES.len());
             // Only what matters most may stand far off, or over a body.
             let (is_vital, places) = (label.rank <= Rank::Verdict, SIDES.len() * GAPS.len());
             let tries =
                 last.into_iter().chain(0..if is_vital { places } else { places / 2 }).map(|place| (place, true));
-            let mut tries = tries.chain((0..places).filter(|_| is_vital).map(|place| (place, false)));
+            let mut tries = tries.chain(
+                (0..places)
+                    .filter(|_| is_vital && (label.rank < Rank::Verdict || !canvas.is_crowded()))
+                    .map(|place| (place, false)),
+            );
             let Some((place, _)) = tries.find(|&(place, spares)| is_free(label.rect(place, size), spares)) else {
                 continue;
             };

@@ -32,7 +32,7 @@ pub fn scale_bar(canvas: &mut Canvas) {
     let painter = canvas.overlay();
     let bounds = egui::Rect::from_two_pos(left - vec2(6.0, 21.0), right + vec2(6.0, 5.0));
     let bounds = bounds.with_min_x(bounds.left().min(right.x - 56.0));
-    painter.rect_filled(bounds, 4.0, theme::GROUND.gamma_multiply(0.85));
+    painter.rect_filled(bounds, 4.0, theme::GROUND.gamma_multiply(0.92));
     painter.line(vec![left - vec2(0.0, 4.0), left, right, right - vec2(0.0, 4.0)], Stroke::new(1.0_f32, theme::FAINT));
     let text = if metres < 1000.0 { format!("{metres} m") } else { format!("{} km", metres / 1000.0) };
     painter.text(right - vec2(3.0, 3.0), Align2::RIGHT_BOTTOM, text, theme::label_font(), theme::FAINT);

@@ -8,6 +8,7 @@ use super::Detail;
 use super::canvas::{Canvas, arc};
 use super::labels::Rank;
 use crate::fight::Fight;
+use crate::recent::offset_from;
 use crate::theme;
 
 /// In points.
@@ -48,20 +49,18 @@ pub fn paint(canvas: &mut Canvas, fight: &Fight) {
         };
         let known = GLYPHS.into_iter().find(|(name, _)| marker.presenter.as_deref() == Some(name));
         let glyph = known.map_or(Glyph::Triangle, |(_, glyph)| glyph);
-        // It keeps up with its subject, who is drawn between two ticks.
-        let at = canvas.at(marker.position) + (pawn.at - canvas.at(subject.pose().position));
+        let offset = fight.recent().markers.get(&marker.id).copied();
+        let at = pawn.at + canvas.on_body(pawn, offset.unwrap_or_else(|| offset_from(subject.pose(), marker.position)));
         let is_on_body = at.distance(pawn.at) < 1.0;
         let (at, radius) = match glyph {
             Glyph::Rings if is_on_body => (at, (pawn.radius * 1.6).max(RADIUS)),
             _ if is_on_body => (at + Vec2::UP * (pawn.radius + RADIUS + 3.0), RADIUS),
             _ => (at, RADIUS),
         };
-        if let Some(viewer) = canvas.pawn(marker.viewer).filter(|it| it.at.distance(at) > it.radius + radius) {
-            let way = (viewer.at - at).normalized();
-            canvas.dashed(
-                &[at + way * radius, viewer.at - way * viewer.radius],
-                Stroke::new(1.0_f32, glyph.colour().gamma_multiply(0.45)),
-            );
+        // One at a blade's tip is often nearer to its viewer than to its subject.
+        if at.distance(pawn.at) > pawn.radius + radius {
+            let way = (pawn.at - at).normalized();
+            canvas.dashed(&[at + way * radius, pawn.at - way * pawn.radius], Stroke::new(1.5_f32, glyph.colour()));
         }
         paint_glyph(&canvas.painter, glyph, at, radius, marker.progress as f32);
         canvas.taken.extend((radius == RADIUS).then(|| egui::Rect::from_center_size(at, Vec2::splat(2.0 * radius))));

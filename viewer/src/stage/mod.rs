@@ -21,6 +21,8 @@ use crate::subject::Subject;
 use crate::view::{Layer, View};
 use canvas::Canvas;
 
+/// In points. A stage that is no larger is left empty.
+const LEAST_SIDE: f32 = 60.0;
 /// In centimetres: about the farthest that a swing reaches from off the screen.
 const MARGIN: f64 = 150.0;
 /// The most characters on screen, and the most centimetres to a point, for each level of detail but the least.
@@ -75,6 +77,7 @@ impl Pawn {
 #[derive(Default)]
 pub struct Stage {
     pawns: Vec<Pawn>,
+    detail: Detail,
     sprites: crowd::Sprites,
     labels: labels::Memory,
 }
@@ -87,6 +90,9 @@ impl Stage {
 
     /// `inquest` is the selected character's live one.
     pub fn paint(&mut self, painter: Painter, subject: &mut Subject, view: &mut View, inquest: Option<&Inquest>) {
+        if view.camera.stage.size().min_elem() <= LEAST_SIDE {
+            return self.pawns.clear();
+        }
         self.gather(subject, view);
         let canvas = &mut Canvas::new(painter, view, &self.pawns);
         level::grid(canvas);
@@ -133,10 +139,11 @@ impl Stage {
             }
         });
         let allows = |&(detail, most, coarsest): &(Detail, f64, f64)| {
-            let slack = if view.detail >= detail { STICKINESS } else { 1.0 };
+            let slack = if self.detail >= detail { STICKINESS } else { 1.0 };
             self.pawns.len() as f64 <= most * slack && 1.0 / scale <= coarsest * slack
         };
         view.detail = DETAIL_LIMITS.into_iter().find(allows).map_or(Detail::Dots, |(detail, ..)| detail);
+        self.detail = view.detail;
         if view.detail == Detail::Full {
             // The dead lie under the living, and nobody changes places with a neighbour from one frame to the next.
             self.pawns.sort_by_key(|pawn| (!pawn.is_dead(), pawn.id));

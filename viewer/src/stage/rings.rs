@@ -13,6 +13,7 @@ use crate::theme;
 
 /// In points.
 const CARD_WIDTH: f32 = 330.0;
+const LEAST_CARD_WIDTH: f32 = 240.0;
 const NAME_WIDTH: f32 = 130.0;
 const ROW_HEIGHT: f32 = 18.0;
 const INSET: f32 = 9.0;
@@ -86,7 +87,7 @@ pub fn plays(canvas: &mut Canvas, fight: &mut Fight) {
         plays.extend((!plays.contains(&play)).then_some(play));
     }
     for id in plays {
-        slots(canvas, &fight.take.run.world.sketch_play(id).unwrap_or_default());
+        slots(canvas, &fight.world_mut().sketch_play(id).unwrap_or_default());
         let Ok(play) = fight.world().play(id) else { continue };
         clear_space(canvas, play, id);
         if !canvas.is_crowded() || play.roles().any(|role| role.who.is_some() && role.who == canvas.view.selected) {
@@ -125,7 +126,8 @@ fn timeline(canvas: &mut Canvas, fight: &Fight, play: PlayRef) {
     let hides_someone =
         |card: &Rect| canvas.is_close() && canvas.pawns.iter().any(|it| card.expand(it.radius).contains(it.at));
     let free = places.into_iter().filter(|card| !canvas.taken.iter().any(|other| other.intersects(*card)));
-    let Some(card) = free.min_by_key(hides_someone) else { return };
+    let has_room = size.x >= LEAST_CARD_WIDTH && size.y < stage.height() / 2.0;
+    let Some(card) = free.min_by_key(hides_someone).filter(|_| has_room) else { return };
     let painter = canvas.overlay();
     painter.rect_filled(card, 6.0, theme::PANEL);
     canvas.taken.push(card);

@@ -10,11 +10,11 @@ use serde::Serialize;
 pub(crate) use def::check;
 pub use def::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
 
+use crate::character::Character;
 use crate::clips::Owner;
 use crate::content::{Key, Linked, Name};
 use crate::error::Error;
 use crate::input::Moment;
-use crate::net::ToClient;
 use crate::paired::Origin;
 use crate::tags;
 use crate::time::Time;
@@ -47,10 +47,22 @@ impl Grant {
     }
 }
 
+impl Character {
+    /// Counts one more grant of a set, and returns whether that is the first.
+    pub(crate) fn add_grants(&mut self, content: &Linked, set: Key<AbilitySetDef>) -> bool {
+        let is_first = !self.granted_sets.contains(&set);
+        self.granted_sets.push(set);
+        let grant = |(row, def): (u32, &AbilityRow)| Grant { set, row, ability: def.ability.key(), running: None };
+        self.grants.extend((0..).zip(&content.ability_sets[set].abilities).filter(|_| is_first).map(grant));
+        is_first
+    }
+}
+
 /// # Abilities
 impl World {
     /// Grants a set's abilities and effects, unless it has them already. Each call needs its own revoke, and binds no key.
     pub fn grant(&mut self, id: Id, set: &str) -> Result<(), Error> {
+        self.require_authority()?;
         let (set, def) = (self.content.ability_sets.find(set)?, self.roster.get(id)?.def);
         if !self.content.characters[def].has_abilities {
             return Err(Error::Lacks { id, what: "abilities".into() });
@@ -61,6 +73,7 @@ impl World {
 
     /// Takes back one grant of a set. With the last, its abilities are cancelled and its effects end.
     pub fn revoke(&mut self, id: Id, set: &str) -> Result<(), Error> {
+        self.require_authority()?;
         let set = self.content.ability_sets.find(set)?;
         self.roster.entity(id)?;
         self.act(|world| world.revoke_set(id, set));
@@ -82,6 +95,7 @@ impl World {
 
     /// Cancels a character's running abilities that have a tag, or one below it.
     pub fn cancel_abilities(&mut self, id: Id, tag: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let tag = self.content.tags.find(tag)?;
         self.roster.entity(id)?;
         self.act(|world| world.cancel_tagged(id, &[tag]));
@@ -97,6 +111,7 @@ impl World {
 
     /// Raises a gameplay event on a character, which starts the abilities that it triggers.
     pub fn raise(&mut self, id: Id, event: &str) -> Result<(), Error> {
+        self.require_say(id)?;
         let tag = self.content.tags.find(event)?;
         self.roster.entity(id)?;
         self.act(|world| world.state.raised.push_back((id, tag)));
@@ -105,9 +120,12 @@ impl World {
 
     fn granted(&self, id: Id, ability: &str) -> Result<Grant, Error> {
         let key = self.content.abilities.find(ability)?;
-        self.grant_of(id, key).ok_or_else(|| {
-            self.roster.entity(id).err().unwrap_or(Error::Lacks { id, what: format!("ability {ability}") })
-        })
+        if self.content.abilities[key].policy == Policy::LocalOnly {
+            self.require_control(id)
+        } else {
+            self.require_say(id)
+        }?;
+        self.grant_of(id, key).ok_or_else(|| Error::Lacks { id, what: format!("ability {ability}") })
     }
 
     /// The one that is running, if an ability was granted twice.
@@ -123,18 +141,9 @@ impl World {
 
     pub(crate) fn grant_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
         let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
-        if !content.characters[character.def].has_abilities {
-            return;
+        if content.characters[character.def].has_abilities && character.add_grants(&content, set) {
+            content.ability_sets[set].effects.iter().for_each(|effect| self.start_effect(id, effect.key(), Some(set)));
         }
-        let is_granted = character.granted_sets.contains(&set);
-        character.granted_sets.push(set);
-        if is_granted {
-            return;
-        }
-        let def = &content.ability_sets[set];
-        let grant = |(row, def): (u32, &AbilityRow)| Grant { set, row, ability: def.ability.key(), running: None };
-        character.grants.extend((0..).zip(&def.abilities).map(grant));
-        def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), Some(set)));
     }
 
     pub(crate) fn revoke_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
@@ -213,7 +222,7 @@ impl World {
         let def = &content.abilities[grant.ability];
         let is_for_other_peers = match def.policy {
             Policy::LocalPredicted => false,
-            Policy::LocalOnly => character.control == Control::Remote,
+            Policy::LocalOnly => character.control == Control::Remote || self.is_replaying(),
             Policy::ServerInitiated => !self.is_authority(),
         };
         let is_running = character.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
@@ -280,7 +289,7 @@ impl World {
         character.tags.add_all(&def.held_tags);
         self.events.push(Event::AbilityStarted { who: id, ability: content.abilities.name(key).clone() });
         if def.policy == Policy::ServerInitiated {
-            self.tell_clients(|| ToClient::AbilityStarted { who: id, ability: key });
+            self.tell_of_ability(id, key);
         }
         self.pay(id, &def.cost);
         def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), None));
@@ -301,7 +310,8 @@ impl World {
     }
 
     pub(crate) fn stop_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
-        let Ok(character) = self.roster.get_mut(id) else { return };
+        let is_puppet = self.is_puppet(id);
+        let Some(character) = self.roster.get_mut(id).ok().filter(|it| !is_puppet || it.is_leaving) else { return };
         if character.grants.iter_mut().any(|grant| grant.ability == key && grant.running.take().is_some()) {
             self.after_ability(id, key, is_cancelled);
         }

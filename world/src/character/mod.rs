@@ -5,6 +5,7 @@ mod glance;
 mod view;
 
 use std::fmt;
+use std::sync::Arc;
 
 use fracas_kernel::{MAX_BODIES, Tag};
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ pub use view::{CharacterRef, Playing};
 
 use crate::abilities::{AbilityDef, AbilitySetDef, Grant};
 use crate::clips::Track;
-use crate::content::Key;
+use crate::content::{Key, Linked};
 use crate::damage::Hold;
 use crate::effects::ActiveEffect;
 use crate::equipment::{Gear, Kit};
@@ -24,6 +25,7 @@ use crate::error::{Error, require};
 use crate::graph::Waiting;
 use crate::input::Controls;
 use crate::movement::Motion;
+use crate::net::Order;
 use crate::space::{Pose, Stance};
 use crate::tags::HeldTags;
 use crate::time::Time;
@@ -112,6 +114,11 @@ pub(crate) struct Character {
     /// Whether the kernel's copy of it is out of date.
     #[serde(skip)]
     pub is_changed: bool,
+    /// Whether its last clip was cut, for clients to be told.
+    #[serde(skip)]
+    pub was_cut: bool,
+    /// How many Clear Space hooks block it.
+    pub shut_out: u16,
     pub tags: HeldTags,
     pub pools: SmallVec<[f64; 3]>,
     pub motion: Motion,
@@ -133,10 +140,52 @@ pub(crate) struct Character {
     pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
     /// Made when it is first needed, as most characters have no keys.
     pub controls: Option<Box<Controls>>,
-    pub gear: Option<Box<Gear>>,
+    /// Shared with snapshots until it changes.
+    pub gear: Option<Arc<Gear>>,
 }
 
 impl Character {
+    pub fn new(content: &Linked, id: Id, key: Key<CharacterDef>, stance: Stance) -> Self {
+        let def = &content.characters[key];
+        let tags = HeldTags::from_iter(def.tags.iter().map(|name| name.tag()));
+        Self {
+            id,
+            def: key,
+            stance,
+            wake: Time::NEVER,
+            team: None,
+            play: None,
+            target: None,
+            lock: None,
+            control: Control::Ai,
+            targetable: def.targetable,
+            can_be_damaged: true,
+            host_moves: false,
+            host_sweeps: false,
+            is_leaving: false,
+            is_changed: false,
+            was_cut: false,
+            shut_out: 0,
+            own_tags: tags.to_vec(),
+            tags,
+            pools: def.pools.iter().map(|pool| pool.start.map_or(pool.max, |start| start.min(pool.max))).collect(),
+            motion: Motion::new(stance),
+            track: None,
+            effects: Vec::new(),
+            hold: None,
+            waiting: None,
+            clips_played: 0,
+            priority: 0,
+            never_enemies: Vec::new(),
+            granted_sets: Vec::new(),
+            grants: Vec::new(),
+            cooldowns: Vec::new(),
+            controls: None,
+            kit: Kit::own(content, key),
+            gear: None,
+        }
+    }
+
     pub fn is_ally_of(&self, other: &Self) -> bool {
         self.team.is_some() && self.team == other.team
     }
@@ -154,6 +203,7 @@ impl Character {
 impl World {
     /// Adds a character of a kind.
     pub fn spawn(&mut self, kind: &str, spawn: Spawn) -> Result<Id, Error> {
+        self.require_authority()?;
         let (key, stance) = (self.content.characters.find(kind)?, Stance::from_host(&self.settings.frame, spawn.pose)?);
         require(
             self.roster.len() < MAX_BODIES && self.state.spawned < u32::MAX,
@@ -162,44 +212,17 @@ impl World {
         )?;
         self.state.spawned += 1;
         let (id, content) = (Id(self.state.spawned), self.content.clone());
-        let (def, mut tags) = (&content.characters[key], HeldTags::default());
-        tags.add_all(&def.tags);
-        self.roster.add(Character {
-            id,
-            def: key,
-            stance,
-            wake: Time::NEVER,
-            team: spawn.team,
-            play: None,
-            target: None,
-            lock: None,
-            control: spawn.control,
-            targetable: def.targetable,
-            can_be_damaged: true,
-            host_moves: spawn.host_moves,
-            host_sweeps: spawn.host_sweeps,
-            is_leaving: false,
-            is_changed: false,
-            own_tags: tags.to_vec(),
-            tags,
-            pools: def.pools.iter().map(|pool| pool.start.map_or(pool.max, |start| start.min(pool.max))).collect(),
-            motion: Motion::new(stance),
-            track: None,
-            effects: Vec::new(),
-            hold: None,
-            waiting: None,
-            clips_played: 0,
-            priority: spawn.priority.unwrap_or(i32::from(spawn.control != Control::Ai)),
-            never_enemies: Vec::new(),
-            granted_sets: Vec::new(),
-            grants: Vec::new(),
-            cooldowns: Vec::new(),
-            controls: None,
-            kit: Kit::own(&content, key),
-            gear: None,
+        let def = &content.characters[key];
+        let Spawn { team, control, host_moves, host_sweeps, .. } = spawn;
+        let priority = spawn.priority.unwrap_or(i32::from(control != Control::Ai));
+        self.admit(Character {
+            team,
+            control,
+            host_moves,
+            host_sweeps,
+            priority,
+            ..Character::new(&content, id, key, stance)
         });
-        self.tell_kernel(id);
-        self.events.push(Event::Spawned { who: id, name: content.characters.name(key).clone() });
         self.act(|world| {
             def.ability_set.iter().for_each(|set| world.grant_set(id, set.key()));
             def.equipment.iter().for_each(|body| world.outfit(id, body));
@@ -208,8 +231,16 @@ impl World {
         Ok(id)
     }
 
+    pub(crate) fn admit(&mut self, character: Character) {
+        let (who, name) = (character.id, self.content.characters.name(character.def).clone());
+        self.roster.add(character);
+        self.tell_kernel(who);
+        self.events.push(Event::Spawned { who, name });
+    }
+
     /// Removes a character, and ends its part in any play. During a tick it stays until the tick's end.
     pub fn despawn(&mut self, id: Id) -> Result<(), Error> {
+        self.require_authority()?;
         if !std::mem::replace(&mut self.roster.change(id)?.is_leaving, true) {
             self.act(|world| world.state.leaving.push(id));
         }
@@ -232,27 +263,40 @@ impl World {
     /// Puts a character somewhere at once. The next search indexes everyone again, so do all the moving first.
     pub fn set_pose(&mut self, id: Id, pose: Pose) -> Result<(), Error> {
         let stance = Stance::from_host(&self.settings.frame, pose)?;
+        let (stood, host_moves) = self.roster.get(id).map(|it| (it.stance, it.host_moves))?;
+        if host_moves && !self.is_acting {
+            self.require_control(id)?;
+            if stance != stood {
+                self.order(|| Order::Stride { by: stance.feet - stood.feet, facing: stance.facing });
+            }
+        } else {
+            self.require_say(id)?;
+        }
         self.roster.change(id)?.place(stance);
         Ok(())
     }
 
     /// Moves a character to a team, or to none.
     pub fn set_team(&mut self, id: Id, team: Option<u32>) -> Result<(), Error> {
+        self.require_say(id)?;
         self.roster.change(id).map(|character| character.team = team)
     }
 
     /// Lists those whom a character never treats as enemies.
     pub fn set_never_enemies(&mut self, id: Id, others: &[Id]) -> Result<(), Error> {
+        self.require_say(id)?;
         self.roster.change(id).map(|character| character.never_enemies = others.iter().map(|other| other.0).collect())
     }
 
     /// Shows a character to searches, or hides it.
     pub fn set_targetable(&mut self, id: Id, targetable: bool) -> Result<(), Error> {
+        self.require_say(id)?;
         self.roster.change(id).map(|character| character.targetable = targetable)
     }
 
     /// With this off a character loses nothing, and a swing finds it inert, as it would a corpse.
     pub fn set_can_be_damaged(&mut self, id: Id, can_be_damaged: bool) -> Result<(), Error> {
+        self.require_say(id)?;
         self.roster.get_mut(id).map(|character| character.can_be_damaged = can_be_damaged)
     }
 }

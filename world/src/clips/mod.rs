@@ -8,12 +8,31 @@ pub use def::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
 pub(crate) use track::{Owner, Strike, Track};
 
 use crate::character::Character;
-use crate::content::Key;
+use crate::content::{Key, Linked};
 use crate::error::{Error, require};
 use crate::time::Time;
 use crate::{Event, Id, World};
 
 impl Character {
+    pub(crate) fn new_track(
+        &self,
+        content: &Linked,
+        clip: Key<ClipDef>,
+        owner: Owner,
+        number: u32,
+        span: [Time; 2],
+        rate: f64,
+    ) -> Track {
+        let mut track = Track::new(clip, owner, number, span, rate);
+        for (n, window) in (0..).zip(&content.clips[clip].windows) {
+            let blade = window.swing().filter(|it| it.damage.is_none()).and_then(|swing| self.blade(content, swing));
+            track
+                .usual_configs
+                .extend(blade.and_then(|it| it.def(content).damage.as_ref()).map(|name| (n, name.key())));
+        }
+        track
+    }
+
     /// Its track, unless the one with this number has ended or been cut.
     pub(crate) fn track_numbered(&self, number: u32) -> Option<&Track> {
         self.track.as_ref().filter(|track| track.number == number)
@@ -38,15 +57,8 @@ impl World {
         while self.end_clip(id, true) {}
         let (def, Ok(character)) = (&self.content.clips[clip], self.roster.change(id)) else { return };
         character.clips_played += 1;
-        let mut track = Track::new(clip, owner, character.clips_played, part.unwrap_or([Time::ZERO, def.length]), rate);
-        for (n, swing) in (0..)
-            .zip(&def.windows)
-            .filter_map(|(n, window)| Some((n, window.swing().filter(|it| it.damage.is_none())?)))
-        {
-            let config =
-                character.blade(&self.content, swing).and_then(|blade| blade.def(&self.content).damage.as_ref());
-            track.usual_configs.extend(config.map(|name| (n, name.key())));
-        }
+        let span = part.unwrap_or([Time::ZERO, def.length]);
+        let mut track = character.new_track(&self.content, clip, owner, character.clips_played, span, rate);
         track.hold_window_tags(&self.content, &mut character.tags);
         character.hold.iter_mut().for_each(|hold| hold.shown = track.time);
         track.look_ahead(def);
@@ -64,6 +76,7 @@ impl World {
     /// Ends a character's clip and tells its owner. Returns whether there was one.
     pub(crate) fn end_clip(&mut self, id: Id, is_cut: bool) -> bool {
         let Some(track) = self.take_clip(id) else { return false };
+        self.roster.get_mut(id).into_iter().for_each(|character| character.was_cut = is_cut);
         match track.owner {
             Owner::Move(key) => {
                 self.events.push(Event::MoveEnded { who: id, name: self.content.moves.name(key).clone(), is_cut });

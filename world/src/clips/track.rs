@@ -1,6 +1,6 @@
 //! The one clip that a character is playing.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{ClipDef, Window, WindowKind};
@@ -13,7 +13,7 @@ use crate::time::Time;
 use crate::{Id, PlayId};
 
 /// What started a clip, and is told when it ends.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Owner {
     Move(Key<MoveDef>),
     Ability(Key<AbilityDef>),

@@ -198,6 +198,8 @@ def! {
         target: Vec<TagName>,
         /// Extends each by the surface that was hit, where the longer tag is registered.
         surfaces: Option<Ref<SurfaceSetDef>>,
+        /// Whether the attacker's client may play the attacker's cues at contact, with no damage in them. Default `true`.
+        allows_predicted: bool = true,
     }
 }
 

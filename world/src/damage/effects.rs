@@ -19,7 +19,30 @@ pub(crate) struct Hold {
     pub shown: Time,
 }
 
+/// Places among a config's effects.
+pub(crate) type Rows = smallvec::SmallVec<[u32; 6]>;
+
+/// How much of a hit effect this peer plays now.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Share {
+    Whole,
+    /// What the attacker's client can play at contact.
+    Ahead,
+    /// What it has had to wait for.
+    Rest,
+}
+
 impl EffectRow {
+    fn plays(&self, side: Side, share: Share) -> bool {
+        let is_ahead = !self.needs_result()
+            && !matches!(&self.effect, Some(HitEffect::Cues(def)) if side == Side::Target || !def.allows_predicted);
+        self.touches(side) && (share == Share::Whole || is_ahead == (share == Share::Ahead))
+    }
+
+    pub(crate) fn plays_any(&self, share: Share) -> bool {
+        self.plays(Side::Attacker, share) || self.plays(Side::Target, share)
+    }
+
     fn passes(&self, hit: &Hit, dealt: &Dealt) -> bool {
         let usual: &[_] = if self.is_slow() { &[Contact::Inert, Contact::Scenery] } else { &[Contact::Damageable] };
         let gate = |held, required: &[TagName], blocked| {
@@ -33,27 +56,33 @@ impl EffectRow {
 }
 
 impl World {
-    /// With no result yet, runs the slows. With one, runs the rest.
-    pub(super) fn run_rows(&mut self, hit: &Hit, dealt: Option<&Dealt>) {
-        let (content, nothing) = (self.content.clone(), Dealt::default());
-        let Some(config) =
-            hit.config.as_ref().and_then(|name| content.damage.get(name)).filter(|_| !self.passes_through(hit))
-        else {
-            return;
-        };
-        let rows = config.effects.iter().filter(|row| row.is_slow() == dealt.is_none());
-        let dealt = dealt.unwrap_or(&nothing);
-        for row in rows.filter(|row| row.passes(hit, dealt)) {
-            let Some(effect) = row.effect.as_ref().filter(|_| self.is_authority() || !row.needs_result()) else {
-                continue;
-            };
-            for side in [Side::Attacker, Side::Target].into_iter().filter(|&side| row.touches(side)) {
-                let who = if side == Side::Attacker { hit.attacker } else { hit.target };
-                match (effect, who.filter(|&id| self.roster.contains(id))) {
-                    (HitEffect::Cues(def), _) => self.play_cues(def, side, hit, dealt),
-                    (_, Some(who)) => self.run_effect(effect, who, hit, dealt),
-                    (_, None) => {}
-                }
+    pub(crate) fn run_slows(&mut self, hit: &Hit) {
+        if hit.mode != super::Application::None {
+            self.run_rows(hit, None);
+        }
+    }
+
+    /// With no result yet, runs the slows. With one, runs the rest. Returns those whose gates passed.
+    pub(super) fn run_rows(&mut self, hit: &Hit, dealt: Option<&Dealt>) -> Rows {
+        let (content, nothing, mut passed) = (self.content.clone(), Dealt::default(), Rows::new());
+        let config =
+            hit.config.as_ref().and_then(|name| content.damage.get(name)).filter(|_| !self.passes_through(hit));
+        let rows = (0..).zip(config.into_iter().flat_map(|config| &config.effects));
+        let (rows, dealt) = (rows.filter(|(_, row)| row.is_slow() == dealt.is_none()), dealt.unwrap_or(&nothing));
+        for (n, row) in rows.filter(|(_, row)| row.passes(hit, dealt)) {
+            passed.push(n);
+            self.run_row(row, hit, dealt, if self.is_authority() { Share::Whole } else { Share::Ahead });
+        }
+        passed
+    }
+
+    pub(crate) fn run_row(&mut self, row: &EffectRow, hit: &Hit, dealt: &Dealt, share: Share) {
+        for side in [Side::Attacker, Side::Target].into_iter().filter(|&side| row.plays(side, share)) {
+            let who = if side == Side::Attacker { hit.attacker } else { hit.target };
+            match (&row.effect, who.filter(|&id| self.roster.contains(id))) {
+                (Some(HitEffect::Cues(def)), _) => self.play_cues(def, side, hit, dealt),
+                (Some(effect), Some(who)) => self.run_effect(effect, who, hit, dealt),
+                _ => {}
             }
         }
     }
@@ -72,6 +101,7 @@ impl World {
                 point,
             }),
             HitEffect::HitStop(def) => self.hold(who, def, hit, dealt),
+            HitEffect::ImpactSlow(_) if self.is_puppet(who) => {}
             HitEffect::ImpactSlow(def) => self.slow(who, def),
             // The rest change state, which is the server's alone.
             _ if !self.is_authority() => {}
@@ -89,7 +119,7 @@ impl World {
         let content = &*self.content;
         let (tags, attached_to) = match side {
             Side::Attacker => (&def.attacker, None),
-            Side::Target if hit.contact != Contact::Scenery && self.is_authority() => (&def.target, hit.target),
+            Side::Target if hit.contact != Contact::Scenery => (&def.target, hit.target),
             Side::Target => return,
         };
         let ending = def.surfaces.as_ref().zip(hit.material.as_ref()).and_then(|(set, material)| {

@@ -1,6 +1,6 @@
 //! One blow, and what came of it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Application, Contact};
 use crate::Id;
@@ -103,7 +103,7 @@ impl Hit {
 }
 
 /// What came of a hit.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Dealt {
     /// The health that was really lost.
     pub damage: f64,

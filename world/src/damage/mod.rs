@@ -11,13 +11,13 @@ pub use def::{
     Application, ArmorDef, Contact, CuesDef, DamageDef, EffectRow, GuardDef, HitEffect, HitStopDef, ImpactSlowDef,
     MaterialDef, ReactionDef, Side, SurfaceScale, SurfaceSetDef, WeaponDef,
 };
-pub(crate) use effects::{Hold, USUAL_HIT_STOP_CAP};
+pub(crate) use effects::{Hold, Rows, Share, USUAL_HIT_STOP_CAP};
 pub use hit::{Blow, Dealt, Hit, Quadrant};
 
 use crate::content::Key;
 use crate::error::{Error, require};
 use crate::event::Missed;
-use crate::net::ToClient;
+use crate::net::Taken;
 use crate::space::{degrees_between, host_direction};
 use crate::{Event, Id, World};
 use hit::{has, has_any};
@@ -40,7 +40,7 @@ impl World {
     /// Classifies a blow, deals it and runs its effects.
     pub fn strike(&mut self, blow: Blow) -> Result<Dealt, Error> {
         let hit = self.classify(blow)?;
-        Ok(self.act(|world| world.land(hit)))
+        Ok(self.act(|world| world.land(hit, false)))
     }
 
     /// Works out what a blow meets, and from which way. This changes nothing.
@@ -67,15 +67,20 @@ impl World {
     /// Applies a hit to its target. On a client it does nothing.
     pub fn deal(&mut self, hit: &Hit) -> Result<Dealt, Error> {
         self.check_hit(hit)?;
-        Ok(self.act(|world| world.deal_checked(hit)))
+        Ok(self.act(|world| {
+            let (dealt, taken) = world.deal_checked(hit);
+            world.tell_of_blow(hit, [false; 2], (&dealt, taken), Rows::new());
+            dealt
+        }))
     }
 
     /// Runs the effects of a hit's config, those whose gates pass. Its target may have despawned since.
     pub fn run_effects(&mut self, hit: &Hit, dealt: &Dealt) -> Result<(), Error> {
         hit.config.as_ref().map(|name| self.content.damage.find(name)).transpose()?;
         self.act(|world| {
-            world.run_rows(hit, None);
-            world.run_rows(hit, Some(dealt));
+            world.run_slows(hit);
+            let rows = world.run_rows(hit, Some(dealt));
+            world.tell_of_blow(hit, [false; 2], (dealt, Taken::Not), rows);
         });
         Ok(())
     }
@@ -139,8 +144,8 @@ impl World {
         }
     }
 
-    /// The whole pipeline. A slow begins before the target responds.
-    pub(crate) fn land(&mut self, hit: Hit) -> Dealt {
+    /// The whole pipeline. A slow begins before the target responds. `was_reported` is for a client's own swing.
+    pub(crate) fn land(&mut self, hit: Hit, was_reported: bool) -> Dealt {
         if let Some(target) = hit.target.filter(|_| self.passes_through(&hit)) {
             self.events.push(Event::HitMissed { attacker: hit.attacker, target, why: Missed::Intangible });
             return Dealt::default();
@@ -148,11 +153,13 @@ impl World {
         let hit = std::sync::Arc::new(hit);
         self.events.push(Event::Hit(hit.clone()));
         if hit.mode == Application::None {
+            self.tell_of_blow(&hit, [true, was_reported], (&Dealt::default(), Taken::Not), Rows::new());
             return Dealt::default();
         }
-        self.run_rows(&hit, None);
-        let dealt = self.deal_checked(&hit);
-        self.run_rows(&hit, Some(&dealt));
+        self.run_slows(&hit);
+        let (dealt, taken) = self.deal_checked(&hit);
+        let rows = self.run_rows(&hit, Some(&dealt));
+        self.tell_of_blow(&hit, [true, was_reported], (&dealt, taken), rows);
         self.answer_raised();
         dealt
     }
@@ -161,29 +168,40 @@ impl World {
         hit.spares_intangible && has(&hit.target_tags, &self.content.tags.name(self.content.tags.known.intangible))
     }
 
-    fn deal_checked(&mut self, hit: &Hit) -> Dealt {
+    fn deal_checked(&mut self, hit: &Hit) -> (Dealt, Taken) {
         let content = self.content.clone();
         let target =
             hit.target.and_then(|id| self.roster.get(id).ok().filter(|it| it.can_be_damaged).map(|it| (id, it.def)));
         let Some((id, kind)) = target.filter(|_| self.is_authority() && !self.passes_through(hit)) else {
-            return Dealt::default();
+            return (Dealt::default(), Taken::Not);
         };
         let def = &content.characters[kind];
-        let dealt = match (&hit.mode, &def.damageable) {
-            (Application::None, _) => return Dealt::default(),
-            (Application::Damageable, Some(code)) => content.extensions.damageables[code.key()].take_hit(self, hit),
-            (Application::Damageable, None) if def.is_damageable => self.defend(id, hit),
-            _ => {
-                let damage_type = hit.config.as_ref().and_then(|name| content.damage.get(name)?.damage_type.clone());
-                self.events.push(Event::PointDamage { who: id, by: hit.attacker, damage: hit.damage, damage_type });
-                return Dealt::default();
+        let (dealt, taken) = match (&hit.mode, &def.damageable) {
+            (Application::None, _) => (Dealt::default(), Taken::Not),
+            (Application::Damageable, Some(code)) => {
+                (content.extensions.damageables[code.key()].take_hit(self, hit), Taken::Damaged)
             }
+            (Application::Damageable, None) if def.is_damageable => (self.defend(id, hit), Taken::Damaged),
+            _ => (Dealt::default(), Taken::AsPointDamage),
         };
-        let Dealt { damage, is_fatal, results } = dealt.clone();
-        self.events.push(Event::Damaged { who: id, by: hit.attacker, damage, is_fatal, results });
-        let pools = self.roster.get(id).map(|it| it.pools.clone()).unwrap_or_default();
-        self.tell_clients(|| ToClient::Pools { who: id, pools: pools.into_vec() });
-        dealt
+        self.raise_taken(hit, &dealt, taken);
+        (dealt, taken)
+    }
+
+    pub(crate) fn raise_taken(&mut self, hit: &Hit, dealt: &Dealt, taken: Taken) {
+        let (Some(who), by) = (hit.target, hit.attacker) else { return };
+        self.events.push(match taken {
+            Taken::Not => return,
+            Taken::Damaged => {
+                let Dealt { damage, is_fatal, results } = dealt.clone();
+                Event::Damaged { who, by, damage, is_fatal, results }
+            }
+            Taken::AsPointDamage => {
+                let damage_type =
+                    hit.config.as_ref().and_then(|name| self.content.damage.get(name)?.damage_type.clone());
+                Event::PointDamage { who, by, damage: hit.damage, damage_type }
+            }
+        });
     }
 
     fn defend(&mut self, id: Id, hit: &Hit) -> Dealt {

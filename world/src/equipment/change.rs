@@ -3,13 +3,14 @@
 use std::collections::VecDeque;
 
 use fracas_kernel::Tag;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::def::COMMIT;
 use super::{EquipStep, ItemId, ItemRefusal, Storage};
 use crate::clips::ClipDef;
 use crate::content::Key;
 use crate::error::Error;
+use crate::net::Notice;
 use crate::time::Time;
 use crate::{CharacterRef, Event, Id, World};
 
@@ -24,17 +25,17 @@ pub enum Change {
     Refused(ItemRefusal),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Sequence {
     /// Those yet to commit.
-    steps: VecDeque<EquipStep>,
+    pub steps: VecDeque<EquipStep>,
     /// The places that those will draw into.
-    reserved: Vec<Tag>,
+    pub reserved: Vec<Tag>,
     pub reach: Option<Reach>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) struct Reach {
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Reach {
     pub clip: Key<ClipDef>,
     pub time: Time,
     has_committed: bool,
@@ -56,11 +57,12 @@ impl Sequence {
 
 /// # Changing equipment with reaches
 ///
-/// These obey [`can_change_equipment`](CharacterRef::can_change_equipment), and only the server makes them.
+/// These obey [`can_change_equipment`](CharacterRef::can_change_equipment), and only the server makes them. A client
+/// uses [`request`](Self::request).
 impl World {
     /// Puts away what is in an item's way, and draws it. `place` is one of its own that it must get.
     pub fn draw(&mut self, id: Id, item: ItemId, place: Option<&str>) -> Result<Change, Error> {
-        self.item_to_change(id, item)?;
+        self.item_to_reach(id, item)?;
         Ok(self.change_by(id, item, |it| match it.storage_of(item) {
             Some(Storage::Bank) => Err(ItemRefusal::InBank),
             _ => it.draw_plan(item, place),
@@ -69,13 +71,13 @@ impl World {
 
     /// Puts a drawn item away.
     pub fn stow(&mut self, id: Id, item: ItemId) -> Result<Change, Error> {
-        self.item_to_change(id, item)?;
+        self.item_to_reach(id, item)?;
         Ok(self.change_by(id, item, |it| it.stow_plan(item)))
     }
 
     /// Puts a carried item on the ground, a bag with all that is in it. A drawn one plays its `drop_clip`.
     pub fn drop_item(&mut self, id: Id, item: ItemId) -> Result<Change, Error> {
-        self.item_to_change(id, item)?;
+        self.item_to_reach(id, item)?;
         Ok(self.change_by(id, item, |it| {
             let drawn = it.drawn().into_iter().find(|drawn| drawn.id == item);
             let clip = drawn.and_then(|it| Some(it.def.equippable.as_ref()?.drop_clip.as_ref()?.name.clone()));
@@ -86,7 +88,7 @@ impl World {
 
     /// [`draw`](Self::draw) for an inventory screen: an item in the bank comes out of it, unless the draw is refused.
     pub fn request_equip(&mut self, id: Id, item: ItemId, place: Option<&str>) -> Result<Change, Error> {
-        let owned = self.item_to_change(id, item)?;
+        let owned = self.item_to_reach(id, item)?;
         if let Err(why) = self.character(id)?.can_equip(item, place) {
             return Ok(self.change_by(id, item, |_| Err(why)));
         }
@@ -98,7 +100,7 @@ impl World {
 
     /// Stops a running change. The steps that have committed stay done.
     pub fn cancel_change(&mut self, id: Id) -> Result<(), Error> {
-        self.gear_to_change(id)?;
+        self.gear_to_reach(id)?;
         self.act(|world| {
             world.stop_change(id);
             world.settle_gear(id);
@@ -132,7 +134,13 @@ impl World {
     }
 
     pub(super) fn refuse_item(&mut self, who: Id, item: ItemId, why: ItemRefusal) -> ItemRefusal {
-        let Some(name) = self.item(item, who).map(|it| it.name.clone()) else { return why };
+        // A client waits for the server's answer, which may differ from its own.
+        let Some(name) = self.item(item, who).map(|it| it.name.clone()).filter(|_| self.is_authority()) else {
+            return why;
+        };
+        if let Some(kind) = self.content.items.key(&name) {
+            self.tell_player(who, || Notice::ItemRefused { item, kind, why });
+        }
         if let (ItemRefusal::MissingPlace, Ok(kind)) = (why, self.character(who).map(|it| it.kind())) {
             self.warn(format!("a {kind:?} lacks a place that a {name:?} needs, so it cannot draw one"));
         }
@@ -174,6 +182,11 @@ impl World {
 
     fn commit(&mut self, id: Id, blend: Time) -> Option<()> {
         let (content, step) = (self.content.clone(), self.sequence(id)?.steps.pop_front()?);
+        // A client plays the reach, and the item follows on the server's word.
+        if !self.is_authority() {
+            self.settle_gear(id);
+            return None;
+        }
         let gear = self.gear(id)?;
         let [outgoing, incoming] = [step.outgoing, step.incoming].map(|item| Some(gear.carried(item?)?.id));
         // Kept with the gear, as a callback may be the first to settle.

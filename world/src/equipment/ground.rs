@@ -1,6 +1,6 @@
 //! Items that nobody has: dropping, offers and picking up.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::def::{EQUIP, TAKE};
 use super::inventory::MOST_ITEMS;
@@ -9,11 +9,11 @@ use crate::error::Error;
 use crate::space::{Pose, Stance};
 use crate::{Event, Id, World};
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Loose {
     /// It, and then its contents if it is a bag.
     pub(super) items: Vec<Item>,
-    stance: Stance,
+    pub(super) stance: Stance,
 }
 
 /// One thing that a character can do with the nearest item on the ground.

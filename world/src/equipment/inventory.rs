@@ -183,7 +183,7 @@ impl World {
     /// Takes an item out of the bank, if it is there and there is room.
     pub(super) fn withdraw(&mut self, id: Id, item: Item) {
         let is_banked = self.gear(id).and_then(|gear| gear.owned(item.id)) == Some((item, Storage::Bank));
-        if let (true, Ok(storage)) = (is_banked, self.room_in(id, item.def, 0)) {
+        if let (true, Ok(storage)) = (is_banked && self.is_authority(), self.room_in(id, item.def, 0)) {
             self.store(id, item, storage);
         }
     }
@@ -228,7 +228,8 @@ impl World {
     pub(crate) fn outfit(&mut self, id: Id, body: &EquipmentDef) {
         let default_item = body.default_item.as_ref().map(|name| self.new_item(name.key()));
         let Ok(character) = self.roster.get_mut(id) else { return };
-        character.gear = Some(Box::new(Gear { belt: vec![None; body.belt.len()], default_item, ..Gear::default() }));
+        character.gear =
+            Some(std::sync::Arc::new(Gear { belt: vec![None; body.belt.len()], default_item, ..Gear::default() }));
         for name in &body.bank {
             let item = self.new_item(name.key());
             self.take_into(id, item, Storage::Bank);
@@ -247,7 +248,7 @@ impl World {
 
     /// Puts away all that a leaving character holds, and drops or destroys what it owns.
     pub(crate) fn strip(&mut self, id: Id) -> Option<()> {
-        let drops = self.roster.get(id).ok()?.outfit(&self.content)?.1.drops_on_despawn;
+        let drops = self.roster.get(id).ok()?.outfit(&self.content)?.1.drops_on_despawn && self.is_authority();
         self.stop_change(id);
         // A callback may give it more.
         loop {
@@ -260,8 +261,8 @@ impl World {
                 }
             }
             self.settle_gear(id);
-            self.report_removed(id, destroyed);
-            if self.gear(id)?.owned.is_empty() {
+            self.report_removed(id, if self.is_puppet(id) { Vec::new() } else { destroyed });
+            if self.gear(id)?.owned.is_empty() || !self.is_authority() {
                 return Some(());
             }
         }

@@ -17,7 +17,7 @@ enum Wish {
 impl World {
     /// Does what the key of a belt's slot does: stows its item if that is drawn, and otherwise draws it.
     pub fn press_belt(&mut self, id: Id, slot: usize) -> Result<Change, Error> {
-        let gear = self.gear_to_change(id)?;
+        let gear = self.gear_to_reach(id)?;
         require(slot < gear.belt.len(), "a slot", "one of the belt's, counted from 0")?;
         match gear.belt[slot] {
             None => Ok(Change::Refused(ItemRefusal::EmptySlot)),
@@ -30,14 +30,12 @@ impl World {
     pub(crate) fn offer_to_equipment(&mut self, id: Id, input: Tag) -> Option<Outcome> {
         let (item, wish) = self.wish(id, input)?;
         let name = self.item(item, id)?.name.clone();
-        let done = match wish {
+        // The one error here is a client's, which leaves what is on the ground to the server.
+        let _ = match wish {
             Wish::Toggle(slot) => self.press_belt(id, slot).map(drop),
             Wish::Drop => self.drop_item(id, item).map(drop),
             Wish::Choose(option) => self.choose_option(id, item, &option).map(drop),
         };
-        if done == Err(Error::NotAuthority) {
-            self.refuse_item(id, item, ItemRefusal::NotAuthority);
-        }
         Some(Outcome::Item { name })
     }
 

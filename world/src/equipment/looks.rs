@@ -1,7 +1,7 @@
 //! Telling the host what to show where.
 
 use glam::DVec2;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Drawn, EquipmentDef, Gear, Item, ItemId, Seat};
 use crate::character::{Character, CharacterDef};
@@ -36,7 +36,7 @@ pub struct Attachment {
     pub blend: Time,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Mount {
     item: Item,
     /// Of its stow places if it hangs, and else of its hold places.
@@ -123,14 +123,14 @@ impl World {
         if self.gear(id).is_some_and(|gear| gear.drawn(item).is_some()) {
             self.mount_looks(id);
         }
-        let mut mounts = self.roster.get_mut(id)?.gear.iter_mut().flat_map(|gear| &mut gear.told.mounts);
+        let mut mounts = self.roster.get_mut(id)?.gear_mut().into_iter().flat_map(|gear| &mut gear.told.mounts);
         let mount = mounts.find(|it| it.item.id == item && !it.is_stowed);
         mount.map(|it| it.is_released = true).ok_or_else(|| Error::Lacks { id, what: format!("drawn item {item}") })
     }
 
     pub(super) fn mount_looks(&mut self, who: Id) -> Option<()> {
         let (content, character) = (self.content.clone(), self.roster.get_mut(who).ok()?);
-        let (kind, gear) = (character.def, character.gear.as_deref_mut()?);
+        let (kind, gear) = (character.def, character.gear_mut()?);
         let (before, mut moved) = (std::mem::take(&mut gear.told.mounts), Vec::new());
         let blends = std::mem::take(&mut gear.told.blends);
         for mount in Vec::from_iter(gear.mounts()) {

@@ -14,14 +14,17 @@ mod looks;
 mod places;
 mod plan;
 mod settle;
+mod shared;
 mod view;
 
 use std::fmt;
+use std::sync::Arc;
 
 use fracas_kernel::Tag;
 use serde::{Deserialize, Serialize};
 
 pub use change::Change;
+pub(crate) use change::Reach;
 pub(crate) use check::check;
 pub use def::{
     BeltSlot, BodyPlace, EquipmentDef, Equippable, HoldPlace, ItemDef, OptionDef, ReachOverride, Seat, StowPlace,
@@ -53,7 +56,7 @@ impl fmt::Display for ItemId {
 }
 
 /// Where in its owner's inventory an item is. Being drawn, or on the belt, does not move it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Storage {
     /// Carried, in no bag.
@@ -65,7 +68,7 @@ pub enum Storage {
 }
 
 /// Why an item stayed where it was.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 #[non_exhaustive]
@@ -104,11 +107,9 @@ pub enum ItemRefusal {
     OutOfReach,
     /// The item is not drawn, or never drives.
     CannotDrive,
-    /// Only the server changes equipment.
-    NotAuthority,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Item {
     pub id: ItemId,
     pub def: Key<ItemDef>,
@@ -120,7 +121,7 @@ impl Item {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Drawn {
     item: Item,
     /// Which of its hold places it has, in rising order.
@@ -139,7 +140,7 @@ impl Drawn {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Gear {
     /// In the order that they came. The default item is not among them.
     owned: Vec<(Item, Storage)>,
@@ -269,6 +270,10 @@ impl Character {
         content.characters[self.def].armor.iter().chain(drawn.flat_map(|it| &content.items[it.item.def].armor))
     }
 
+    fn gear_mut(&mut self) -> Option<&mut Gear> {
+        self.gear.as_mut().map(Arc::make_mut)
+    }
+
     fn outfit<'a>(&self, content: &'a Linked) -> Option<(&Gear, &'a EquipmentDef)> {
         self.gear.as_deref().zip(content.characters[self.def].equipment.as_ref())
     }
@@ -276,18 +281,29 @@ impl Character {
 
 impl World {
     fn gear(&mut self, id: Id) -> Option<&mut Gear> {
-        self.roster.get_mut(id).ok()?.gear.as_deref_mut()
+        self.roster.get_mut(id).ok()?.gear_mut()
     }
 
     /// For a call that changes a character's gear.
     fn gear_to_change(&mut self, id: Id) -> Result<&mut Gear, Error> {
         self.require_authority()?;
-        self.roster.get_mut(id)?.gear.as_deref_mut().ok_or_else(|| Error::Lacks { id, what: "equipment".into() })
+        self.gear_to_reach(id)
+    }
+
+    /// For a call that starts or stops a change, which a client predicts.
+    fn gear_to_reach(&mut self, id: Id) -> Result<&mut Gear, Error> {
+        self.require_say(id)?;
+        self.roster.get_mut(id)?.gear_mut().ok_or_else(|| Error::Lacks { id, what: "equipment".into() })
     }
 
     /// For a call that names one of a character's items.
     fn item_to_change(&mut self, id: Id, item: ItemId) -> Result<Item, Error> {
-        let owned = self.gear_to_change(id)?.owned(item);
+        self.require_authority()?;
+        self.item_to_reach(id, item)
+    }
+
+    fn item_to_reach(&mut self, id: Id, item: ItemId) -> Result<Item, Error> {
+        let owned = self.gear_to_reach(id)?.owned(item);
         owned.map(|(item, _)| item).ok_or_else(|| Error::Lacks { id, what: format!("item {item}") })
     }
 

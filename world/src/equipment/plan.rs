@@ -1,6 +1,6 @@
 //! Whether a change may start, and its steps.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Item, ItemId, ItemRefusal, ReachOverride, Storage, StowPlace};
 use crate::CharacterRef;
@@ -9,7 +9,7 @@ use crate::content::{Name, Ref};
 use crate::extend::Planner;
 
 /// One reach of a change, and what happens at its commit. What no longer applies by then is skipped.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct EquipStep {
     /// It is put away.
     pub outgoing: Option<ItemId>,

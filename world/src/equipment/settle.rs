@@ -1,7 +1,9 @@
 //! Bringing everything into line with a character's gear: its driver, tags, keys, abilities and events.
 
+use std::sync::Arc;
+
 use fracas_kernel::Tag;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::looks::Mount;
 use super::{Blade, Gear, Item, ItemId, Kit};
@@ -12,7 +14,7 @@ use crate::time::Time;
 use crate::{Event, Id, World};
 
 /// What the rest of the world, and the host, have been told of a character's gear.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Told {
     /// Those whose keys and abilities it has.
     pub equipped: Vec<Item>,
@@ -25,6 +27,10 @@ pub(super) struct Told {
 }
 
 impl Gear {
+    fn is_midway(&self) -> bool {
+        self.sequence.as_ref().is_some_and(|it| it.has_steps())
+    }
+
     /// The game's choice, or the earliest main weapon, or the earliest other item with a graph.
     pub(super) fn armed_with(&self, content: &Linked) -> Option<Item> {
         let drivers = self
@@ -39,7 +45,9 @@ impl Gear {
 impl Character {
     /// Takes an item out of hand. The rest of this clip's swings with it are spent, and its markers are down.
     fn let_go_of(&mut self, content: &Linked, item: ItemId) {
-        let Some(gear) = self.gear.as_deref_mut().filter(|gear| gear.drawn(item).is_some()) else { return };
+        let Some(gear) = self.gear.as_mut().filter(|gear| gear.drawn(item).is_some()).map(Arc::make_mut) else {
+            return;
+        };
         if let Some(track) = &mut self.track {
             let is_in = |place: Tag| gear.holder(content, place).is_some_and(|it| it.item.id == item);
             let is_driver = gear.driver.is_some_and(|driver| driver.id == item);
@@ -59,10 +67,10 @@ impl Character {
         gear.chosen_driver.take_if(|chosen| *chosen == item);
     }
 
-    /// Works out all that follows from what is drawn. No game code runs.
+    /// Decides what drives and what hangs where, from what is drawn.
     fn arrange(&mut self, content: &Linked) -> Option<()> {
         let (gear, body) = self.outfit(content)?;
-        let (weapon, is_midway) = (gear.armed_with(content), gear.sequence.as_ref().is_some_and(|it| it.has_steps()));
+        let (weapon, is_midway) = (gear.armed_with(content), gear.is_midway());
         let takes_over =
             |item: &Item| weapon.is_none() && !self.is_leaving && (!is_midway || gear.drawn(item.id).is_some());
         let fallback = gear.default_item.filter(takes_over);
@@ -70,14 +78,19 @@ impl Character {
             self.let_go_of(content, idle.id);
         }
 
-        let gear = self.gear.as_deref_mut()?;
+        let gear = self.gear_mut()?;
         gear.move_to_earlier(content, body);
         if let Some(item) = fallback {
             gear.hold(content, item, gear.free_rows(content, body, item));
         }
         gear.driver = weapon.or(fallback);
         gear.hang(content, body);
+        Some(())
+    }
 
+    /// Gives it the tags and the kit of what it holds.
+    fn arm(&mut self, content: &Linked) -> Option<()> {
+        let (gear, body) = (Arc::make_mut(self.gear.as_mut()?), content.characters[self.def].equipment.as_ref()?);
         gear.tags.drain(..).for_each(|tag| self.tags.remove(tag));
         for drawn in &gear.drawn {
             let names =
@@ -96,7 +109,7 @@ impl Character {
             guard: gear.by_precedence(content).iter().map(|it| it.def).find(|&def| content.items[def].guard.is_some()),
             wears_armor: gear.drawn.iter().any(|it| !content.items[it.item.def].armor.is_empty()),
             is_changing: gear.sequence.is_some(),
-            blocks_moves: is_midway && body.blocks_moves,
+            blocks_moves: gear.is_midway() && body.blocks_moves,
         };
         Some(())
     }
@@ -116,24 +129,30 @@ impl World {
         for other in claim.displaced {
             self.put_away(id, other);
         }
-        self.roster.get_mut(id).ok()?.gear.as_mut()?.hold(&self.content, item, claim.rows);
+        self.roster.get_mut(id).ok()?.gear_mut()?.hold(&self.content, item, claim.rows);
         Some(())
     }
 
     /// Follows every edit of a character's gear.
-    pub(super) fn settle_gear(&mut self, id: Id) {
-        let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
+    pub(crate) fn settle_gear(&mut self, id: Id) {
+        let (content, is_authority) = (self.content.clone(), self.is_authority());
+        let Ok(character) = self.roster.change(id) else { return };
         let graph = character.kit.graph;
-        character.arrange(&content);
-        if character.kit.graph != graph {
+        if is_authority || character.is_leaving {
+            character.arrange(&content);
+        }
+        character.arm(&content);
+        if is_authority && character.kit.graph != graph {
             self.cut_move(id);
+        } else if self.is_replaying() {
+            return;
         }
         while let Some((item, is_drawn)) = self.gear(id).and_then(Gear::tell_of_next) {
             self.apply_item(id, item, is_drawn);
         }
         self.mount_looks(id);
 
-        let Some(gear) = self.roster.get_mut(id).ok().and_then(|it| it.gear.as_deref_mut()) else { return };
+        let Some(gear) = self.roster.get_mut(id).ok().and_then(Character::gear_mut) else { return };
         if std::mem::replace(&mut gear.told.driver, gear.driver) != gear.driver {
             gear.told.is_unsettled = true;
             self.events.push(Event::DriverChanged {
@@ -143,7 +162,7 @@ impl World {
                 anim_layer: gear.driver.and_then(|it| it.equippable(&content).anim_layer.clone()),
             });
         }
-        if gear.sequence.as_ref().is_none_or(|it| !it.has_steps()) && std::mem::take(&mut gear.told.is_unsettled) {
+        if !gear.is_midway() && std::mem::take(&mut gear.told.is_unsettled) {
             self.events.push(Event::EquipmentSettled { who: id });
         }
     }
@@ -153,11 +172,12 @@ impl World {
         let content = self.content.clone();
         let (def, name) = (item.equippable(&content), self.item_name(item));
         let script = def.script.as_ref().map(|code| &content.extensions.item_scripts[code.key()]);
+        let sets = if self.is_authority() { &def.ability_sets[..] } else { &[] };
         let Ok(character) = self.roster.get_mut(who) else { return };
         if is_drawn {
             character.bind_item(&content, item.id, def);
             self.events.push(Event::Equipped { who, item: item.id, name });
-            def.ability_sets.iter().for_each(|set| self.grant_set(who, set.key()));
+            sets.iter().for_each(|set| self.grant_set(who, set.key()));
             if let Some(script) = script {
                 script.equipped(self, who, item.id);
             }
@@ -168,7 +188,7 @@ impl World {
             if let Some(script) = script {
                 script.unequipped(self, who, item.id);
             }
-            def.ability_sets.iter().for_each(|set| self.revoke_set(who, set.key()));
+            sets.iter().for_each(|set| self.revoke_set(who, set.key()));
         }
     }
 }

@@ -3,7 +3,7 @@
 mod def;
 
 use fracas_kernel::{Tag, Teams};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use def::check;
@@ -17,7 +17,7 @@ use crate::paired::Origin;
 use crate::{Event, Id, World};
 
 /// A character's one buffered press.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Waiting {
     pub press: Press,
     /// Whether it waits for the move's action window, and not for its end.

@@ -47,6 +47,7 @@ pub(crate) enum Queued {
     Key(Name, bool),
     Suspend(bool),
     Press(Press),
+    Request(crate::Request),
 }
 
 /// One live way from an input action to an input tag.
@@ -202,25 +203,28 @@ impl World {
 
     /// Drops a character's presses, as during a menu, or stops doing so. Releases still go through.
     pub fn suspend_input(&mut self, id: Id, is_suspended: bool) -> Result<(), Error> {
+        self.require_control(id)?;
         self.roster.get_mut(id)?.controls().will_be_suspended = is_suspended;
         self.queue(id, Queued::Suspend(is_suspended))
     }
 
     /// Adds an input's keys, mappings and chords to a character's own, at once. Each call needs its own removal.
     pub fn add_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
+        self.require_control(id)?;
         let input = self.content.inputs.find(input)?;
         self.roster.get_mut(id).map(|character| character.controls().added.push(Layer::Input(input, None)))
     }
 
     /// Takes back the latest addition of an input, at once. A key that is down still gives its release.
     pub fn remove_input(&mut self, id: Id, input: &str) -> Result<(), Error> {
+        self.require_control(id)?;
         let (input, added) = (self.content.inputs.find(input)?, &mut self.roster.get_mut(id)?.controls().added);
         added.iter().rposition(|&layer| layer == Layer::Input(input, None)).map(|place| added.remove(place));
         Ok(())
     }
 
     pub(crate) fn queue(&mut self, id: Id, input: Queued) -> Result<(), Error> {
-        self.roster.entity(id).map(|_| self.state.inputs.push((id, input)))
+        self.require_control(id).map(|()| self.state.inputs.push((id, input)))
     }
 
     fn controls(&mut self, id: Id) -> Option<&mut Controls> {
@@ -245,6 +249,7 @@ impl World {
                 Queued::Key(key, false) => world.release_key(id, &key),
                 Queued::Suspend(is_suspended) => world.set_suspended(id, is_suspended),
                 Queued::Press(press) => world.send(id, press),
+                Queued::Request(request) => world.serve_request(id, request),
             },
         );
         // After the presses, so that one on the window's very edge still completes its chord.

@@ -1,16 +1,16 @@
 //! The last three steps of a press: the graph's node, an ability or an item, and the graph's fallback.
 
 use fracas_kernel::Tag;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Moment;
 use crate::content::Name;
 use crate::event::{Dropped, Outcome};
-use crate::net::ToServer;
+use crate::net::Order;
 use crate::{Event, Id, World};
 
 /// One moment of an input tag, on its way to whatever claims it.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Press {
     pub tag: Tag,
     pub moment: Moment,
@@ -31,7 +31,7 @@ impl World {
     /// Routes a new press, on the server too.
     pub(super) fn send(&mut self, id: Id, press: Press) {
         let Press { tag, moment, skips_abilities, .. } = press;
-        self.tell_server(|| ToServer::Press { who: id, tag, moment, skips_abilities });
+        self.order(|| Order::Press { tag, moment, skips_abilities });
         self.route(id, press);
     }
 

@@ -20,6 +20,7 @@ impl World {
             let Some(states) = self.hook_states(play, role) else { return };
             states.push(Some(HookState::new()));
             self.with_state(play, role, n, |world, state| match def {
+                HookDef::ClearSpace(_) if !world.is_authority() => {}
                 HookDef::ClearSpace(def) => world.clear_space(def, play, who, state),
                 HookDef::Camera(name) => world.events.push(Event::CameraEntered { play, who, name: name.clone() }),
                 HookDef::Custom(code) => {
@@ -34,10 +35,9 @@ impl World {
         match def {
             HookDef::ClearSpace(_) => {
                 for bystander in state {
-                    self.roster
-                        .change(Id(bystander as u32))
-                        .into_iter()
-                        .for_each(|it| it.tags.remove(content.tags.known.actions_blocked));
+                    let Ok(character) = self.roster.change(Id(bystander as u32)) else { continue };
+                    character.tags.remove(content.tags.known.actions_blocked);
+                    character.shut_out = character.shut_out.saturating_sub(1);
                 }
             }
             HookDef::Camera(name) => self.events.push(Event::CameraExited { play, who, name: name.clone() }),
@@ -110,6 +110,7 @@ impl World {
         for id in bystanders {
             let Ok(character) = self.roster.change(id) else { continue };
             character.tags.add(content.tags.known.actions_blocked);
+            character.shut_out = character.shut_out.saturating_add(1);
             blocked.push(id.0.into());
             let away = character.stance.ground() - centre.ground();
             // One who is in another play stays on its slot.

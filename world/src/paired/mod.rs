@@ -7,6 +7,7 @@ mod inquest;
 mod play;
 mod registered;
 mod search;
+mod shared;
 mod spots;
 mod timeline;
 
@@ -27,6 +28,7 @@ pub use play::{PlayRef, Released, RoleRef};
 pub(crate) use registered::{Part, Pickers, Registered};
 pub(crate) use search::{Asks, Origin};
 pub use search::{Formation, Found};
+pub(crate) use shared::SharedPlay;
 pub(crate) use spots::Spot;
 pub use spots::{SpotDef, SpotStage};
 

@@ -13,7 +13,6 @@ use crate::clips::Owner;
 use crate::content::{Key, Linked, Name};
 use crate::error::{Error, require};
 use crate::extend::HookState;
-use crate::net::ToClient;
 use crate::space::{Pose, Stance};
 use crate::time::Time;
 use crate::{Event, Id, World};
@@ -59,7 +58,7 @@ pub(crate) struct Role {
     pub hooks: Vec<Option<HookState>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Phase {
     Reserved,
     Live,
@@ -217,14 +216,14 @@ impl World {
         }
         self.state.plays_begun += 1;
         let id = PlayId(self.state.plays_begun);
-        self.tell_clients(|| ToClient::PlayBegan { play: id, opening: opening.clone() });
-        self.seat(id, opening);
+        self.seat(id, opening, |_| true);
         Ok(id)
     }
 
-    pub(crate) fn seat(&mut self, id: PlayId, opening: Opening) {
+    /// Those whom `is_in` refuses have been let go already.
+    pub(super) fn seat(&mut self, id: PlayId, opening: Opening, is_in: impl Fn(Id) -> bool) {
         let role = |&(who, _): &(Option<Id>, Stance)| {
-            let character = who.and_then(|who| self.roster.change(who).ok());
+            let character = who.filter(|&who| is_in(who)).and_then(|who| self.roster.change(who).ok());
             let phase = character.map_or(Phase::Out, |character| {
                 character.play = Some(id);
                 Phase::Reserved
@@ -283,7 +282,7 @@ impl World {
         character.tags.add_all(&part.def.held_tags);
         self.events.push(Event::RoleJoined { play: id, role: play.role_name(&content, role), who });
         // A syncing role's swing goes on until its clip takes over.
-        if part.def.stands_down && !part.def.syncs {
+        if part.def.stands_down && !part.def.syncs && !self.is_puppet(who) {
             self.cut_move(who);
         }
         self.cancel_abilities_where(who, |grant| {
@@ -303,7 +302,7 @@ impl World {
         let (hooks, trigger) =
             (std::mem::take(&mut play.roles[role].hooks), play.trigger.take_if(|trigger| trigger.0 == who));
         self.events.push(Event::RoleReleased { play: id, role: play.role_name(&content, role), who, why });
-        self.tell_clients(|| ToClient::RoleReleased { play: id, role: role as u8, why });
+        self.tell_of_release(id, role, why);
         if let Ok(character) = self.roster.change(who) {
             (character.play, character.motion.carry, character.motion.is_carried) = (None, None, false);
             if phase == Phase::Live {
@@ -357,7 +356,7 @@ impl World {
         self.state.plays.get(&id).map_or(0, |play| play.roles.len())
     }
 
-    fn cancel_all(&mut self, id: PlayId) {
+    pub(super) fn cancel_all(&mut self, id: PlayId) {
         (0..self.role_count(id)).for_each(|role| self.let_go(id, role, Released::Cancelled));
     }
 }

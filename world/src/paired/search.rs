@@ -13,7 +13,7 @@ use crate::content::{Key, Name};
 use crate::error::{Error, require};
 use crate::graph::MoveDef;
 use crate::input::Press;
-use crate::net::ToServer;
+use crate::net::{Notice, Order};
 use crate::space::{Pose, Stance};
 use crate::{Event, Id, World};
 
@@ -232,6 +232,7 @@ impl World {
 
     pub(super) fn refuse<T>(&mut self, who: Id, why: PlayRefusal) -> Result<T, PlayRefusal> {
         self.events.push(Event::PlayRefused { who, why });
+        self.tell_player(who, || Notice::play_refused(why));
         Err(why)
     }
 
@@ -261,11 +262,11 @@ impl World {
             what: "a search",
             allowed: "given `sets`, or else an `action` and an `owner_role`",
         })?;
-        Ok(self.request(asker, search, set))
+        Ok(self.aimed_request(asker, search, set))
     }
 
     /// It may aim the kernel, so [`unaim_kernel`](Self::unaim_kernel) must follow the asking.
-    fn request(&mut self, asker: Id, search: &SearchDef, mut set: SetId) -> Request {
+    fn aimed_request(&mut self, asker: Id, search: &SearchDef, mut set: SetId) -> Request {
         let kind = self.roster.get(asker).map(|it| it.def.0 as usize).ok();
         if let Some([picker, _]) =
             kind.and_then(|kind| self.content.pairing.targeting[kind]).filter(|_| search.uses_targeting)
@@ -307,12 +308,24 @@ impl World {
     }
 
     pub(crate) fn is_available(&mut self, asker: Id, search: Key<SearchDef>) -> bool {
+        if let Some(is_available) = self.foregone(asker, search) {
+            return is_available;
+        }
         let (content, mut answers) = (self.content.clone(), std::mem::take(&mut self.scratch.answers));
-        let request = self.request(asker, &content.searches[search], content.pairing.searches[search.0 as usize]);
+        let request = self.aimed_request(asker, &content.searches[search], content.pairing.searches[search.0 as usize]);
         self.note_search(&[request], 0, None, &content.searches[search]);
         self.ask_for(asker, |kernel, hooks| kernel.find([request], hooks, &mut answers)).expect(CHECKED);
         self.scratch.answers = answers;
+        if self.scratch.answers[0].is_err() {
+            self.order(|| Order::FoundNobody(search));
+        }
         self.scratch.answers[0].is_ok()
+    }
+
+    /// Whether a search finds someone, if that is settled without asking. A client's miss stands on the server, and a
+    /// replay finds what was found the first time.
+    fn foregone(&self, asker: Id, search: Key<SearchDef>) -> Option<bool> {
+        if self.state.missed.contains(&(asker, search)) { Some(false) } else { self.is_replaying().then_some(true) }
     }
 
     pub(crate) fn ask(&mut self, asker: Id, search: Key<SearchDef>, origin: Origin) {
@@ -333,11 +346,12 @@ impl World {
         for (id, presses) in behind {
             presses.into_iter().for_each(|press| self.route(id, press));
         }
+        self.state.missed.clear();
     }
 
     /// Gives searches to the kernel as one batch, the highest priority first and then by id.
     fn serve_batch(&mut self, mut asks: Vec<Ask>) {
-        let (content, missed) = (self.content.clone(), std::mem::take(&mut self.state.missed));
+        let content = self.content.clone();
         asks.retain(|ask| self.still_wants(ask));
         if asks.is_empty() {
             return;
@@ -345,12 +359,16 @@ impl World {
         asks.sort_by_cached_key(|ask| {
             (self.roster.get(ask.asker).map(|it| std::cmp::Reverse(it.priority)).ok(), ask.asker)
         });
-        // A client that found nobody has moved on, so the server must too.
-        let (doomed, asks): (Vec<_>, Vec<_>) = asks.into_iter().partition(|ask| missed.contains(&ask.asker));
+        let (settled, asks): (Vec<_>, Vec<_>) =
+            asks.into_iter().partition(|ask| self.foregone(ask.asker, ask.search).is_some());
         let requests: Vec<_> = asks
             .iter()
             .map(|ask| {
-                self.request(ask.asker, &content.searches[ask.search], content.pairing.searches[ask.search.0 as usize])
+                self.aimed_request(
+                    ask.asker,
+                    &content.searches[ask.search],
+                    content.pairing.searches[ask.search.0 as usize],
+                )
             })
             .collect();
         let (draw, is_authority, mut answers) = (self.this_ticks_draw(), self.is_authority(), Vec::new());
@@ -368,19 +386,26 @@ impl World {
         let openings: Vec<_> = asks.iter().zip(answers).map(opening).collect();
         asks.iter().for_each(|ask| self.unaim_kernel(ask.asker));
 
-        let mut failed: Vec<_> =
-            doomed.into_iter().map(|ask| (ask, PlayRefusal::Search(Refusal::NoCandidates))).collect();
+        let mut failed = Vec::new();
+        for ask in settled {
+            match self.foregone(ask.asker, ask.search) {
+                Some(true) => self.predict_ask(&ask),
+                _ => failed.push((ask, PlayRefusal::Search(Refusal::NoCandidates))),
+            }
+        }
         for (ask, opening) in asks.into_iter().zip(openings) {
-            match opening {
-                Ok(opening) if is_authority => failed.extend(self.grant_ask(&ask, opening).err().map(|why| (ask, why))),
-                // The server's word starts it.
-                Ok(_) => {}
-                Err(refusal) => failed.push((ask, PlayRefusal::Search(refusal))),
+            let granted = match opening.map_err(PlayRefusal::Search) {
+                Ok(opening) if is_authority => self.grant_ask(&ask, opening),
+                found => found.map(|_| self.predict_ask(&ask)),
+            };
+            if let Err(why) = granted {
+                self.order(|| Order::FoundNobody(ask.search));
+                self.tell_player(ask.asker, || Notice::play_refused(why));
+                failed.push((ask, why));
             }
         }
         for (Ask { asker, origin, .. }, why) in failed {
             self.events.push(Event::PlayRefused { who: asker, why });
-            self.tell_server(|| ToServer::FoundNobody { who: asker });
             match origin {
                 Origin::Move(key, press) => self.fail_move(asker, key, press),
                 Origin::Ability(key) => {
@@ -399,19 +424,32 @@ impl World {
         self.obstacle(asker, grant).map(|reason| self.fail_ability(asker, key, reason)).is_none()
     }
 
+    /// A client enters the move, and leaves the play to the server.
+    fn predict_ask(&mut self, ask: &Ask) {
+        if let Origin::Move(key, _) = ask.origin {
+            self.pass_through(ask.asker, key);
+        }
+    }
+
+    /// A move that searches is over as soon as it has found its play.
+    fn pass_through(&mut self, who: Id, key: Key<MoveDef>) {
+        let content = self.content.clone();
+        let name = content.moves.name(key);
+        self.events.push(Event::MoveStarted { who, name: name.clone() });
+        self.pay(who, &content.moves[key].cost);
+        self.events.push(Event::MoveEnded { who, name: name.clone(), is_cut: false });
+    }
+
     fn grant_ask(&mut self, Ask { asker, search, origin }: &Ask, opening: Opening) -> Result<(), PlayRefusal> {
         let (content, asker) = (self.content.clone(), *asker);
         let play = self.reserve(opening, content.searches[*search].cancels_active.then_some(asker))?;
         match *origin {
             Origin::Move(key, _) => {
-                let name = content.moves.name(key);
                 // A syncing role's swing goes on until its clip takes over.
                 if !self.is_syncing(play, asker) {
                     self.leave_move(asker);
                 }
-                self.events.push(Event::MoveStarted { who: asker, name: name.clone() });
-                self.pay(asker, &content.moves[key].cost);
-                self.events.push(Event::MoveEnded { who: asker, name: name.clone(), is_cut: false });
+                self.pass_through(asker, key);
                 self.begin(play);
             }
             Origin::Ability(key) => {

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use fracas_kernel::{ActionDef, Answer};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::search::cast_of;
 use super::{PlayId, PlayRefusal, SpotId};
-use crate::content::Key;
+use crate::content::{Key, Linked};
 use crate::error::{Error, require};
 use crate::extend::SpotScript;
 use crate::space::{Pose, Stance};
@@ -26,13 +26,28 @@ pub struct SpotDef<'a> {
     pub script: Option<&'a str>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Spot {
     action: Key<ActionDef>,
     instigator: usize,
     anchor: Option<Stance>,
     assigned: Vec<Option<Id>>,
     script: Option<Key<Arc<dyn SpotScript>>>,
+}
+
+impl Spot {
+    /// For a client, on which no spot's script runs.
+    pub fn without_script(&self) -> Self {
+        Self { script: None, ..self.clone() }
+    }
+
+    pub fn suits(&self, content: &Linked) -> bool {
+        let roles = content.actions.holds(self.action).then(|| content.actions[self.action].roles.len());
+        roles == Some(self.assigned.len())
+            && self.instigator < self.assigned.len()
+            && self.anchor.is_none_or(crate::net::is_sound)
+            && self.script.is_none()
+    }
 }
 
 /// How far a spot's play has got.
@@ -51,6 +66,7 @@ pub enum SpotStage {
 impl World {
     /// Places a spot.
     pub fn add_spot(&mut self, def: SpotDef) -> Result<SpotId, Error> {
+        self.require_authority()?;
         let action = self.content.actions.find(def.action)?;
         let anchor = def.anchor.map(|pose| Stance::from_host(&self.settings.frame, pose)).transpose()?;
         let script = def.script.map(|name| self.content.extensions.spot_scripts.find(name)).transpose()?;
@@ -63,6 +79,7 @@ impl World {
 
     /// Names who takes one of a spot's other roles, or nobody.
     pub fn assign(&mut self, spot: SpotId, role: &str, who: Option<Id>) -> Result<(), Error> {
+        self.require_authority()?;
         let Spot { action, instigator, .. } = *self.spot(spot)?;
         let role = self.content.actions[action].role(role)?;
         require(role != instigator, "an assigned role", "other than the instigator's")?;

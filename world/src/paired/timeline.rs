@@ -99,7 +99,7 @@ impl Timeline {
 
 impl World {
     /// Starts a play whose cast is seated.
-    pub(crate) fn begin(&mut self, id: PlayId) {
+    pub(super) fn begin(&mut self, id: PlayId) {
         self.line_up(id);
         self.start_what_is_due(id);
     }
@@ -181,7 +181,9 @@ impl World {
             };
             due.extend(play.timeline(&content).roles.iter().zip(&play.roles).any(has_yet_to_start).then_some(id));
         }
-        due.into_iter().for_each(|id| self.start_what_is_due(id));
+        if self.is_authority() {
+            due.into_iter().for_each(|id| self.start_what_is_due(id));
+        }
 
         for batch in Vec::from_iter(&mut self.state.plays).chunks_mut(WARM_BATCH) {
             self.roster.warm(batch.iter().flat_map(|(_, play)| &play.opening.seats).filter_map(|&(who, _)| who));
@@ -250,7 +252,7 @@ impl World {
                     ..Impact::default()
                 });
                 hit.spares_intangible = false;
-                self.land(hit);
+                self.land(hit, false);
             }
         }
         Some(())

@@ -7,15 +7,18 @@ use glam::DVec3;
 
 use crate::clips::Strike;
 use crate::content::Key;
-use crate::damage::{Impact, MaterialDef};
+use crate::damage::{Hit, Impact, MaterialDef};
 use crate::equipment::Blade;
 use crate::error::{Error, require};
 use crate::event::Missed;
-use crate::net::ToServer;
+use crate::net::{Notice, Order};
 use crate::space::{self, host_direction};
 use crate::time::Time;
-use crate::{Control, Event, Id, World};
+use crate::{Event, Id, World};
 pub(crate) use sweep::{Sweep, Sweeper, Touched};
+
+/// How far outside its window a client's report may be, as the server's copy of a clip is not quite the client's.
+const LATENESS: Time = Time::from_millis(100);
 
 /// What a host's own sweep has touched.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -50,21 +53,33 @@ impl World {
     /// Tells the world what a character's weapon has touched, for a host that sweeps it. It counts if a trace window is
     /// open, or was during the last tick of a clip that is still playing; if not, an event says why.
     pub fn report_contact(&mut self, attacker: Id, touch: Touch) -> Result<(), Error> {
+        self.require_control(attacker)?;
         touch.target.into_iter().chain([attacker]).try_for_each(|id| self.roster.entity(id).map(drop))?;
         let material = touch.material.map(|name| self.content.materials.find(name)).transpose()?;
         require(touch.normal.iter().flatten().all(|part| part.is_finite()), "a normal", "finite")?;
         let normal = touch.normal.and_then(|normal| space::direction(&self.settings.frame, normal).try_normalize());
         let found = Found { target: touch.target, point: self.place(touch.point)?, normal, material };
-        self.act(|world| world.take_report(attacker, found, Time::ZERO, f64::INFINITY));
+        self.act(|world| world.take_report(attacker, found, None));
         Ok(())
     }
 
-    /// `lateness` and `slack` excuse a report that is off by that much in time and in distance.
-    pub(crate) fn take_report(&mut self, attacker: Id, found: Found, lateness: Time, slack: f64) {
+    /// The contacts that clients have reported for this tick.
+    pub(crate) fn land_reports(&mut self) {
+        for (attacker, found) in std::mem::take(&mut self.scratch.reports) {
+            if self.is_replaying() {
+                self.slow_anyway(attacker, found, LATENESS);
+            } else if found.target.is_none_or(|target| self.roster.contains(target)) {
+                self.take_report(attacker, found, Some(self.slack_for(attacker, found.target)));
+            }
+        }
+    }
+
+    /// A client's report may be out of reach by its `slack`. The host's own has none, and is believed.
+    fn take_report(&mut self, attacker: Id, found: Found, slack: Option<f64>) {
+        let (lateness, mut why) = (slack.map_or(Time::ZERO, |_| LATENESS), Missed::NoWindow);
         // Of windows that overlap or meet, the first that can take it does.
-        let mut why = Missed::NoWindow;
         for sweep in self.open_windows(attacker, lateness) {
-            match self.obstacle_to_report(&sweep, found.target, slack) {
+            match self.obstacle_to_report(&sweep, found.target, slack.unwrap_or(f64::INFINITY)) {
                 Some(obstacle) => why = obstacle,
                 None => match self.mark_struck(&sweep, found.target) {
                     Ok(()) => return self.land_sweep(&sweep, found),
@@ -72,14 +87,31 @@ impl World {
                 },
             }
         }
+        if slack.is_some() {
+            self.slow_anyway(attacker, found, lateness);
+            found
+                .target
+                .into_iter()
+                .for_each(|target| self.tell_player(attacker, || Notice::HitMissed { target, why }));
+        }
         self.miss(attacker, found, why);
+    }
+
+    /// The client's swing has slowed, whatever becomes of its report, so this copy must too.
+    fn slow_anyway(&mut self, attacker: Id, found: Found, lateness: Time) {
+        if let Some(sweep) = self.open_windows(attacker, lateness).first() {
+            self.run_slows(&self.hit_by(sweep, found));
+        }
     }
 
     fn open_windows(&self, attacker: Id, lateness: Time) -> Vec<Sweep> {
         let Ok(character) = self.roster.get(attacker) else { return Vec::new() };
         let Some(track) = &character.track else { return Vec::new() };
+        // A client's hit stop, which the server does not show, keeps a window open there.
+        let may_be_held = lateness > Time::ZERO && track.struck.iter().any(|it| it.has_landed);
+        let overtime = lateness + if may_be_held { self.settings.hit_stop_cap.times(track.rate) } else { Time::ZERO };
         let open = (0..).zip(&self.content.clips[track.clip].windows).filter(|(n, window)| {
-            let is_open = window.start <= track.time + lateness && track.before - lateness < window.end;
+            let is_open = window.start <= track.time + lateness && track.before - overtime < window.end;
             window.swing().is_some() && (is_open || track.lingering >> n & 1 == 1)
         });
         open.filter_map(|(window, def): (u8, _)| {
@@ -179,9 +211,9 @@ impl World {
             .is_ok_and(|it| it.track_numbered(sweep.track).is_some_and(is_spent) || !it.still_has(sweep.blade))
     }
 
-    fn land_sweep(&mut self, sweep: &Sweep, Found { target, point, normal, material }: Found) {
-        let content = self.content.clone();
-        let terms = sweep.terms(&content);
+    fn hit_by(&self, sweep: &Sweep, Found { target, point, normal, material }: Found) -> Hit {
+        let content = &*self.content;
+        let terms = sweep.terms(content);
         let mut hit = self.hit_of(Impact {
             config: terms.config,
             attacker: Some(sweep.attacker),
@@ -197,10 +229,13 @@ impl World {
         if let Blade::Item(item, place) = sweep.blade {
             (hit.weapon, hit.place) = (Some(content.items.name(item).clone()), place.map(|it| content.tags.name(it)));
         }
-        if self.roster.get(sweep.attacker).is_ok_and(|it| it.control != Control::Remote) {
-            self.tell_server(|| ToServer::Contact { who: sweep.attacker, target, material });
-        }
-        if self.land(hit).has_result(&content.tags.name(content.tags.known.parried)) {
+        hit
+    }
+
+    fn land_sweep(&mut self, sweep: &Sweep, found: Found) {
+        self.order(|| Order::Contact { target: found.target, material: found.material });
+        let dealt = self.land(self.hit_by(sweep, found), self.is_played_by_client(sweep.attacker));
+        if dealt.has_result(self.content.tags.text(self.content.tags.known.parried)) {
             let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track.as_mut());
             track
                 .filter(|track| track.number == sweep.track)

@@ -5,6 +5,7 @@ mod equipment;
 mod foundations;
 mod input;
 mod movement;
+mod net;
 mod paired;
 mod state;
 mod support;

@@ -69,7 +69,7 @@ fn a_glance_has_where_each_was_and_is() {
     world.change_pool(first, "Vital.Health", -75.0).unwrap();
     let mut phases = Vec::new();
     world.step_with(&mut |phase| phases.push(phase)).unwrap();
-    assert!(phases.is_sorted() && phases.len() == 8 && phases[0] == TickPhase::Input);
+    assert!(phases.is_sorted() && phases.len() == 9 && phases[0] == TickPhase::Input);
 
     let mut seen = Vec::new();
     world.glance(|it| seen.push((it.id, it.before.position, it.pose, it.health)));

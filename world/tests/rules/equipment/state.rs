@@ -1,9 +1,9 @@
 //! Snapshots, stale ids and clients.
 
-use fracas_world::{Error, Extensions, Id, ItemId, ItemRefusal, Peer, Pose, Settings, Storage, World};
+use fracas_world::{Error, Extensions, Id, ItemId, ItemRefusal, Pose, Storage, World};
 
 use super::rig::*;
-use crate::support::{settings, world_with};
+use crate::net::rig::Online;
 
 /// The error of each call that names a character and one of its items.
 fn item_calls(world: &mut World, id: Id, item: ItemId) -> Vec<Error> {
@@ -97,13 +97,13 @@ fn a_character_that_is_gone_or_has_no_equipment_is_an_error() {
 #[test]
 fn a_client_reads_equipment_and_changes_none() {
     let content = Rig { body: r#"items: ["Sword"], belt: [()]"#, ..RIG }.content();
-    let mut world = world_with(content, Extensions::default(), Settings { peer: Peer::Client, ..settings() });
-    world.spawn("Hero", at(0.0, 0.0, 0.0)).unwrap();
+    let mut online = Online::with(content, Extensions::default(), Default::default());
+    online.server.world.spawn("Hero", at(0.0, 0.0, 0.0)).unwrap();
+    online.join(HERO);
+    let mut world = online.clients.remove(0).world;
     let sword = hero(&world).driver().unwrap().id;
     let mut errors = [item_calls(&mut world, HERO, sword), other_calls(&mut world, HERO, sword)].concat();
     errors.extend(world.place_item("Sword", Pose::new([0.0; 3], [1.0, 0.0, 0.0])).err());
     errors.extend(world.remove_loose_item(sword).err());
     assert_eq!(errors, vec![Error::NotAuthority; 19]);
-    press(&mut world, "Input.Drop");
-    assert_eq!(said(&mut world, &["refused", "reach"]), ["item_refused Sword not_authority"]);
 }

@@ -3,12 +3,9 @@
 use std::sync::Arc;
 
 use fracas_world::kernel::{Refusal, Teams};
-use fracas_world::{
-    CharacterRef, Extensions, Formation, Id, Peer, PlayRefusal, Pose, Rule, Scorer, SearchDef, Settings, World,
-};
+use fracas_world::{CharacterRef, Formation, Id, Pose, Rule, Scorer, SearchDef, World};
 
 use super::stage::*;
-use crate::support::{settings, world_with};
 
 const ASKER: (&str, i32, i32, i32) = ("Man", 0, 0, 0);
 
@@ -310,17 +307,6 @@ fn the_pick_takes_its_named_role_or_the_first_and_has_no_runner_up() {
         let world = stage(&trio(""), "", &set(&format!("picker: proximity_scan(()), {row}")));
         assert_eq!(cast(&mut with(world, &[ASKER, ("Man", 70, 0, 0), ("Ogre", 80, 80, 0)]), &sets()), outcome);
     }
-}
-
-#[test]
-fn a_client_can_find_but_not_play() {
-    let client = Settings { peer: Peer::Client, ..settings() };
-    let mut world = with(world_with(content_of(ROLES, "", ""), Extensions::default(), client), PAIR);
-    let found = world.find(A, &act()).unwrap().unwrap();
-    assert_eq!(world.try_play(A, &act()).unwrap(), Err(PlayRefusal::NotAuthority));
-    assert_eq!(world.play_cast("Act", &found.cast, None).unwrap(), Err(PlayRefusal::NotAuthority));
-    world.despawn(B).unwrap();
-    assert_eq!(world.play_found(&found).unwrap(), Err(PlayRefusal::NotAuthority));
 }
 
 #[test]

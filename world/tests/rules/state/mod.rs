@@ -1,6 +1,5 @@
-//! The world as a library: its state, a game's own components, and one server with one client.
+//! The world as a library: its state, and a game's own components.
 
-mod peers;
 mod snapshots;
 
 use fracas_world::{Id, Spawn, World};
@@ -8,7 +7,7 @@ use fracas_world::{Id, Spawn, World};
 use crate::support::at;
 
 /// A swing that lands at 0.3 s, and an execution that kills at 0.5 s.
-const DUEL: &str = r#"(
+pub const DUEL: &str = r#"(
     characters: {"Fighter": (graph: "Moves", input: "Keys", pools: [(pool: "Vital.Health")])},
     inputs: {"Keys": (
         keys: [(key: "J", action: "Cut"), (key: "E", action: "Execute")],
@@ -29,7 +28,7 @@ const DUEL: &str = r#"(
     )},
 )"#;
 
-fn face_off(world: &mut World, [hero, enemy]: [fracas_world::Control; 2]) -> [Id; 2] {
+pub fn face_off(world: &mut World, [hero, enemy]: [fracas_world::Control; 2]) -> [Id; 2] {
     [Spawn { control: hero, ..at(0.0, 0.0, 0.0) }, Spawn { control: enemy, ..at(150.0, 0.0, 180.0) }]
         .map(|spawn| world.spawn("Fighter", spawn).unwrap())
 }

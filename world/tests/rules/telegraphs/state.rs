@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use fracas_world::{Control, Event, Extensions, Id, Peer, Settings, Spawn, Time, World, seconds};
+use fracas_world::{Control, Event, Extensions, Id, Spawn, Time, World, seconds};
 use oorandom::Rand32;
 
 use super::stage::*;
-use crate::support::{settings, world_with};
+use crate::net::rig::Online;
 
 const CLIP: &str = r#"length: 0.6, flashes: [(at: 0.1, duration: 0.7, shows: (origin: driver))], windows: [
     (start: 0, end: 0.3, kind: telegraph((finds_attack: true, origin: driver))),
@@ -15,32 +15,27 @@ const CLIP: &str = r#"length: 0.6, flashes: [(at: 0.1, duration: 0.7, shows: (or
 ]"#;
 const SWORD: &str = r#"items: {"Sword": (equippable: (), weapon: (damage: "Crush"))}"#;
 
-fn peer(peer: Peer, hero: Control) -> World {
-    let mut world = world_with(
-        content_of(&windup(r#"attack: "Crush""#), ""),
-        Extensions::default(),
-        Settings { peer, ..settings() },
-    );
-    world.spawn("Foe", at(0.0, 0.0, 0.0)).unwrap();
-    world.spawn("Hero", Spawn { control: hero, ..at(300.0, 0.0, 180.0) }).unwrap();
-    world
-}
-
 #[test]
 fn each_peer_holds_the_tags_and_warns_only_its_own_players() {
-    for (side, hero, markers) in
-        [(Peer::Server, Control::Remote, 0), (Peer::Server, Control::Player, 1), (Peer::Client, Control::Player, 1)]
-    {
-        let mut world = peer(side, hero);
-        attack(&mut world);
-        run(&mut world, 1);
-        world.take_messages();
-        run(&mut world, 49);
-        assert_eq!((world.markers().count(), has(&world, FOE, "Attack.Unblockable")), (markers, true));
-        world.show_marker(FOE, &[], None, Time::ZERO).unwrap();
-        run(&mut world, 1);
-        assert_eq!(world.markers().count(), 2 * markers);
-        assert_eq!(world.take_messages(), []);
+    for (host, markers_on_server) in [(Control::Ai, 0), (Control::Player, 1)] {
+        let mut online =
+            Online::with(content_of(&windup(r#"attack: "Crush""#), ""), Extensions::default(), Default::default());
+        let server = &mut online.server.world;
+        server.spawn("Foe", at(0.0, 0.0, 0.0)).unwrap();
+        let hero = server.spawn("Hero", at(300.0, 0.0, 180.0).player()).unwrap();
+        server.spawn("Hero", Spawn { control: host, ..at(300.0, 100.0, 180.0) }).unwrap();
+        attack(server);
+        online.join(hero);
+        online.run(50);
+        let counts = |online: &Online| [&online.server, &online.clients[0]].map(|side| side.world.markers().count());
+        assert_eq!(counts(&online), [markers_on_server, 1]);
+        assert!(
+            has(&online.server.world, FOE, "Attack.Unblockable")
+                && has(&online.clients[0].world, FOE, "Attack.Unblockable")
+        );
+        online.server.world.show_marker(FOE, &[], None, Time::ZERO).unwrap();
+        online.run(20);
+        assert_eq!(counts(&online), [2 * markers_on_server, 1]);
     }
 }
 

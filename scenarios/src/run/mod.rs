@@ -1,19 +1,23 @@
 //! A scenario in progress.
 
+mod bookmark;
+mod online;
+
 use std::fmt;
 use std::sync::Arc;
 
 use fracas_format::wording::plain;
 use fracas_kernel::Path;
-use fracas_world::{
-    Dropped, Error, Event, EventKind, Extensions, Id, Moment, Name, Outcome, Snapshot, TickPhase, Time, World,
-};
+use fracas_world::{Dropped, Error, Event, EventKind, Extensions, Id, Moment, Name, Outcome, TickPhase, Time, World};
 use strum::VariantArray;
+
+pub use bookmark::Bookmark;
 
 use crate::check::{Findings, Problems, keys};
 use crate::expect::Tally;
 use crate::file::{Act, Deed};
 use crate::minds::{self, Member, Squad};
+use crate::network::Client;
 use crate::stage::{Names, stage};
 use crate::{Scenario, script};
 
@@ -23,6 +27,8 @@ use crate::{Scenario, script};
 pub struct Run {
     /// To read. Whatever changes it also changes what comes of the run.
     pub world: World,
+    /// With a `network`, that world is the server's, and these are the players' machines.
+    pub clients: Vec<Client>,
     plan: Arc<Plan>,
     progress: Progress,
 }
@@ -50,22 +56,15 @@ struct Progress {
     has_acted_since_tick: bool,
 }
 
-/// A run at one moment.
-pub(crate) struct Bookmark {
-    tick: u64,
-    bytes: usize,
-    snapshot: Snapshot,
-    progress: Progress,
-}
-
-impl Bookmark {
-    pub fn tick(&self) -> u64 {
-        self.tick
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.bytes
-    }
+/// A part of a run's step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Work {
+    /// The script, the minds and the expectations.
+    Scenario,
+    /// A phase of the world's tick.
+    World(TickPhase),
+    /// All that the clients do.
+    Clients,
 }
 
 /// One line of a timeline.
@@ -93,7 +92,10 @@ impl Scenario {
     pub fn start(self, extensions: &Extensions) -> Result<Run, Findings> {
         let (def, mut problems) = (&self.def, Problems::default());
         let Some((mut world, names)) = stage(def, extensions, &mut problems) else { return Err(self.place(problems)) };
-        let Some(squads) = problems.note(keys!["armies"], self.muster(&mut world, &names)) else {
+        let Some(mut squads) = problems.note(keys!["armies"], self.muster(&mut world, &names)) else {
+            return Err(self.place(problems));
+        };
+        let Some(clients) = problems.note(keys!["network"], self.connect(&mut world, &mut squads, extensions)) else {
             return Err(self.place(problems));
         };
         let mut states = Vec::from_iter(0..def.expect_states.len());
@@ -108,7 +110,7 @@ impl Scenario {
             has_acted_since_tick: false,
         };
         let (warnings, set_up_events) = (self.place(problems), world.pending_events().len());
-        Ok(Run { world, progress, plan: Arc::new(Plan { scenario: self, names, warnings, set_up_events }) })
+        Ok(Run { world, clients, progress, plan: Arc::new(Plan { scenario: self, names, warnings, set_up_events }) })
     }
 
     /// Spawns the armies, and lists whom each mind drives.
@@ -121,6 +123,7 @@ impl Scenario {
                 id: names.character(&actor.name)?,
                 post: None,
                 is_stopped: false,
+                client: None,
             });
         }
         if let Some(armies) = &def.armies {
@@ -155,12 +158,18 @@ impl Run {
         self.step_with(|_| {})
     }
 
-    /// The same, with a call as each of the world's phases ends, and with none after the scenario's own work.
-    pub fn step_with(&mut self, mut after: impl FnMut(Option<TickPhase>)) -> Result<&[Event], Error> {
+    /// The same, with a call as each part of the work ends.
+    pub fn step_with(&mut self, mut after: impl FnMut(Work)) -> Result<&[Event], Error> {
         self.follow_script()?;
         self.let_minds_decide()?;
-        after(None);
-        self.world.step_with(&mut |phase| after(Some(phase)))?;
+        after(Work::Scenario);
+        self.deliver_to_server();
+        after(Work::World(TickPhase::Messages));
+        self.world.step_with(&mut |phase| after(Work::World(phase)))?;
+        if !self.clients.is_empty() {
+            self.step_clients()?;
+            after(Work::Clients);
+        }
         self.progress.has_acted_since_tick = false;
 
         let mut killed = Vec::new();
@@ -175,7 +184,7 @@ impl Run {
             self.world.set_can_be_damaged(id, false)?;
         }
         self.judge();
-        after(None);
+        after(Work::Scenario);
         Ok(self.world.events())
     }
 
@@ -205,10 +214,21 @@ impl Run {
     }
 
     fn perform<'a>(&mut self, deed: &'a Deed) -> Result<Option<&'a Name>, Error> {
-        let lacking = deed.perform(&mut self.world, &self.plan.names)?;
+        let (plan, id) = (self.plan.clone(), self.plan.names.doer(&deed.who)?);
+        let lacking = deed.perform(self.world_of_mut(deed.does.is_a_players().then_some(id)), &plan.names)?;
+        for client in self.clients.iter_mut() {
+            match deed.does {
+                Act::RoundTrip(time) if client.who() == id => client.set_round_trip(time),
+                // A marker shows only on the peer that puts it up.
+                Act::ShowMarker(_) | Act::HideMarkers if client.world.character(id).is_ok() => {
+                    deed.perform(&mut client.world, &plan.names)?;
+                }
+                _ => {}
+            }
+        }
         self.progress.has_acted_since_tick = true;
         if deed.does == Act::StopMind {
-            let (id, members) = (self.plan.names.doer(&deed.who)?, self.progress.squads.iter_mut());
+            let members = self.progress.squads.iter_mut();
             members.flat_map(|squad| &mut squad.members).for_each(|it| it.is_stopped |= it.id == id);
         }
         Ok(lacking)
@@ -216,17 +236,6 @@ impl Run {
 
     pub(crate) fn has_acted_since_tick(&self) -> bool {
         self.progress.has_acted_since_tick
-    }
-
-    pub(crate) fn bookmark(&self) -> Result<Bookmark, Error> {
-        let (snapshot, progress) = (self.world.snapshot()?, self.progress.clone());
-        let squads: usize = progress.squads.iter().map(|squad| size_of_val(&*squad.members)).sum();
-        let bytes = snapshot.bytes() + squads + size_of_val(&*progress.deeds) + size_of_val(&*progress.tallies);
-        Ok(Bookmark { tick: self.world.ticks(), bytes, snapshot, progress })
-    }
-
-    pub(crate) fn go_to(&mut self, bookmark: &Bookmark) -> Result<(), Error> {
-        self.world.restore(&bookmark.snapshot).map(|()| self.progress.clone_from(&bookmark.progress))
     }
 
     fn let_minds_decide(&mut self) -> Result<(), Error> {
@@ -239,7 +248,11 @@ impl Run {
             let member = &mut self.progress.squads[squad].members[place];
             if let Some((armies, post)) = self.plan.scenario.def.armies.as_ref().zip(member.post) {
                 world.despawn(member.id)?;
-                *member = armies.enlist(world, post)?;
+                *member = Member { client: member.client, ..armies.enlist(world, post)? };
+                if let Some(number) = member.client {
+                    world.connect(number.into(), Some(member.id))?;
+                    self.clients[usize::from(number)].connection.who = member.id;
+                }
             } else {
                 world.steer(member.id, [0.0; 3])?;
             }
@@ -249,9 +262,13 @@ impl Run {
 
     fn judge(&mut self) {
         let (plan, progress, now) = (&*self.plan, &mut self.progress, self.world.now());
+        let world_of = |player: &Option<Name>| {
+            let id = player.as_ref().and_then(|name| plan.names.character(name).ok());
+            self.clients.iter().find(|client| Some(client.who()) == id).map_or(&self.world, |client| &client.world)
+        };
         let def = &plan.scenario.def;
         for (tally, expected) in progress.tallies.iter_mut().zip(&def.expect_events) {
-            for event in self.world.events() {
+            for event in world_of(&expected.seen_by).events() {
                 if tally.is_settled(expected) {
                     break;
                 }
@@ -260,7 +277,7 @@ impl Run {
         }
         while let Some(n) = progress.states.pop_if(|&mut n| def.expect_states[n].at.unwrap_or(def.length()) <= now) {
             let expected = &def.expect_states[n];
-            for (key, difference) in expected.differences(&self.world, &plan.names) {
+            for (key, difference) in expected.differences(world_of(&expected.seen_by), &plan.names) {
                 progress
                     .wrongs
                     .push((keys!["expect_states", n, key], format!("at {now}, {} {difference}", expected.who)));
@@ -269,10 +286,10 @@ impl Run {
     }
 
     /// The last tick's events, without the chatter: how everyone was equipped at the start, each marker's updates, and
-    /// releases that nothing wants.
-    pub fn news(&self) -> impl Iterator<Item = &Event> {
-        let (set_up, rest) =
-            self.world.events().split_at(if self.world.ticks() == 1 { self.plan.set_up_events } else { 0 });
+    /// releases that nothing wants. They are those of a player's client, or else the server's.
+    pub fn news(&self, player: Option<Id>) -> impl Iterator<Item = &Event> {
+        let set_up = player.and_then(|id| self.client_of(id)).map_or(self.plan.set_up_events, |it| it.set_up_events);
+        let (set_up, rest) = self.world_of(player).events().split_at(if self.world.ticks() == 1 { set_up } else { 0 });
         let is_news = |event: &&Event| match event {
             Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. } => {
                 *moment == Moment::Pressed
@@ -286,6 +303,11 @@ impl Run {
     /// One of the last tick's events, as the timeline shows it.
     pub fn line(&self, event: &Event) -> Line {
         self.plan.line(event, self.world.now())
+    }
+
+    /// The character that the file gives a name, or one of an army as in `#12`.
+    pub fn id_of(&self, name: &str) -> Result<Id, Error> {
+        self.plan.names.doer(&name.into())
     }
 
     /// The file's name for a character, unless it is one of an army.
