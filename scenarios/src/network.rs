@@ -66,9 +66,9 @@ impl Client {
         (self.connection.up.latency, self.connection.down.latency) = (half(time), half(time));
     }
 
-    /// To the server and from it, since the scenario started.
-    pub fn bytes_sent(&self) -> [u64; 2] {
-        [self.connection.up.bytes_sent(), self.connection.down.bytes_sent()]
+    /// To the server, and from it.
+    pub fn links(&self) -> [&SimulatedLink; 2] {
+        [&self.connection.up, &self.connection.down]
     }
 
     pub(crate) fn deliver_to(&mut self, server: &mut World, number: u64) -> Result<(), Rejection> {

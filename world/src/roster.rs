@@ -68,6 +68,19 @@ impl Roster {
         }
     }
 
+    /// Reads each of a list that is here, in order, and fetches ahead.
+    pub fn read_each(&self, ids: &[Id], mut read: impl FnMut(&Character)) {
+        let states = self.ecs.view::<&Character>();
+        for batch in ids.chunks(WARM_BATCH) {
+            let mut found = [None; WARM_BATCH];
+            for (character, id) in found.iter_mut().zip(batch) {
+                *character = self.entities.get(id).and_then(|&entity| states.get(entity));
+                character.iter().for_each(|&character| prefetch(character));
+            }
+            found.into_iter().flatten().for_each(&mut read);
+        }
+    }
+
     pub fn view<'a>(&'a self, content: &'a Linked, frame: &'a Frame, id: Id) -> Result<CharacterRef<'a>, Error> {
         Ok(CharacterRef { roster: self, content, frame, entity: self.entity(id)? })
     }
@@ -101,6 +114,38 @@ impl Roster {
         if let Some(entity) = self.entities.remove(&id) {
             self.ecs.despawn(entity).expect(HAS_STATE);
         }
+    }
+
+    /// Becomes just these characters. Each that is here already keeps its entity.
+    pub fn restore(&mut self, saved: &[Character]) {
+        let overwrite = |character: &mut Character, saved: &Character| {
+            // The kernel keeps whom each one spares, and is told that again only of those who are marked.
+            let is_marked =
+                character.is_changed || !character.never_enemies.is_empty() || !saved.never_enemies.is_empty();
+            character.become_like(saved);
+            character.is_changed = is_marked;
+        };
+        // Most are stored where they were, and need no looking up.
+        let (mut places, mut displaced, mut strangers) = (saved.iter(), Vec::new(), foldhash::HashSet::default());
+        for character in self.ecs.query_mut::<&mut Character>() {
+            match places.next() {
+                Some(saved) if saved.id == character.id => overwrite(character, saved),
+                other => {
+                    displaced.extend(other);
+                    strangers.insert(character.id);
+                }
+            }
+        }
+        displaced.extend(places);
+        displaced.iter().for_each(|saved| _ = strangers.remove(&saved.id));
+        strangers.into_iter().for_each(|id| self.remove(id));
+        for saved in displaced {
+            match self.get_mut(saved.id) {
+                Ok(character) => overwrite(character, saved),
+                Err(_) => self.add(Character { is_changed: true, ..saved.clone() }),
+            }
+        }
+        self.is_replaced = true;
     }
 
     pub fn sorted_ids(&self) -> Vec<Id> {

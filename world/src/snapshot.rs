@@ -30,11 +30,13 @@ impl Snapshot {
     pub fn bytes(&self) -> usize {
         /// A few short lists, with what an allocator adds to each.
         const LISTS: usize = 320;
+        // What it shares is counted, as it may come to be the last that has it.
         let boxed = |it: &Character| {
             it.gear.as_deref().map_or(0, |gear| size_of_val(gear) + LISTS)
                 + it.controls.as_deref().map_or(0, |controls| size_of_val(controls) + LISTS)
         };
-        let characters: usize = self.characters.iter().map(|it| size_of_val(it) + LISTS + boxed(it)).sum();
+        let characters: usize =
+            self.characters.iter().map(|it| size_of_val(it) + size_of_val(&*it.abilities) + boxed(it)).sum();
         let plays = self.state.plays.len() * 2 * size_of::<Play>();
         size_of::<Self>()
             + characters
@@ -53,13 +55,28 @@ pub(crate) fn hash_of(value: &impl Serialize) -> u64 {
 impl World {
     /// Saves everything but a game's own components.
     pub fn snapshot(&self) -> Result<Snapshot, Error> {
+        self.snapshot_reusing(None)
+    }
+
+    /// The same, in the memory of one that is no longer wanted, if there is one. For a large crowd this is sooner.
+    pub fn snapshot_reusing(&self, old: Option<Snapshot>) -> Result<Snapshot, Error> {
         if self.is_acting {
             return Err(Error::MidTick);
+        }
+        let mut characters = old.map(|old| old.characters).unwrap_or_default();
+        characters.truncate(self.roster.len());
+        characters.reserve_exact(self.roster.len() - characters.len());
+        let mut filled = 0;
+        for column in self.roster.ecs.archetypes().filter_map(|it| it.get::<&Character>()) {
+            let (reused, fresh) = column.split_at(column.len().min(characters.len() - filled));
+            characters[filled..].iter_mut().zip(reused).for_each(|(saved, character)| saved.become_like(character));
+            characters.extend_from_slice(fresh);
+            filled += column.len();
         }
         Ok(Snapshot {
             fingerprint: self.fingerprint,
             state: self.state.clone(),
-            characters: self.roster.ecs.query::<&Character>().iter().cloned().collect(),
+            characters,
             events: self.events.clone(),
             net: self.net.clone(),
             warned: self.warned.clone(),
@@ -77,19 +94,7 @@ impl World {
         if snapshot.fingerprint != self.fingerprint {
             return Err(Error::ForeignSnapshot);
         }
-        for saved in &snapshot.characters {
-            // So that the kernel forgets whom it used to spare.
-            let saved = Character { is_changed: true, ..saved.clone() };
-            match self.roster.get_mut(saved.id) {
-                Ok(character) => *character = saved,
-                Err(_) => self.roster.add(saved),
-            }
-        }
-        if self.roster.len() > snapshot.characters.len() {
-            let kept: foldhash::HashSet<_> = snapshot.characters.iter().map(|it| it.id).collect();
-            self.ids().into_iter().filter(|id| !kept.contains(id)).for_each(|id| self.roster.remove(id));
-        }
-        self.roster.is_replaced = true;
+        self.roster.restore(&snapshot.characters);
         self.state.clone_from(&snapshot.state);
         self.events.clone_from(&snapshot.events);
         self.net.clone_from(&snapshot.net);

@@ -119,6 +119,7 @@ pub(crate) struct Scratch {
     pub answers: Vec<Answer>,
     /// The contacts that clients have reported for this tick.
     pub reports: Vec<(Id, crate::traces::Found)>,
+    pub sending: crate::net::Buffers,
     pub onlookers: Vec<Onlooker>,
     pub tasks: Vec<crate::advance::Task>,
     pub intents: crate::advance::Intents,

@@ -251,7 +251,7 @@ impl Run {
                 *member = Member { client: member.client, ..armies.enlist(world, post)? };
                 if let Some(number) = member.client {
                     world.connect(number.into(), Some(member.id))?;
-                    self.clients[usize::from(number)].connection.who = member.id;
+                    self.clients.get_mut(usize::from(number)).into_iter().for_each(|it| it.connection.who = member.id);
                 }
             } else {
                 world.steer(member.id, [0.0; 3])?;

@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, fight: &Fight, side: Side, commands: &mut Vec<Command>)
     let Side::Client(number) = side else {
         ui.label(RichText::new("Server").color(theme::BRIGHT));
         let seconds = fight.run().world.now().seconds().max(1.0);
-        let sent = fight.run().clients.iter().map(|client| client.bytes_sent()[1]).sum::<u64>() as f64;
+        let sent = fight.run().clients.iter().map(|client| client.links()[1].bytes_sent()).sum::<u64>() as f64;
         let each = sent / seconds / fight.run().clients.len() as f64 / 1000.0;
         ui.add(egui::Label::new(faint(format!("sends each client {each:.1} kB/s"))).truncate());
         return;

@@ -3,9 +3,11 @@
 mod def;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use fracas_kernel::Tag;
 use serde::Serialize;
+use smallvec::SmallVec;
 
 pub(crate) use def::check;
 pub use def::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
@@ -31,6 +33,16 @@ pub(crate) struct Grant {
     pub running: Option<Time>,
 }
 
+/// All that a character has been granted.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub(crate) struct Abilities {
+    /// Each as often as it was granted.
+    pub granted_sets: SmallVec<[Key<AbilitySetDef>; 4]>,
+    pub grants: SmallVec<[Grant; 4]>,
+    /// When each is over. They outlive a grant, so that stowing and drawing resets none.
+    pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
+}
+
 impl Grant {
     pub fn row<'a>(&self, content: &'a Linked) -> &'a AbilityRow {
         &content.ability_sets[self.set].abilities[self.row as usize]
@@ -48,12 +60,18 @@ impl Grant {
 }
 
 impl Character {
+    pub(crate) fn abilities_mut(&mut self) -> &mut Abilities {
+        Arc::make_mut(&mut self.abilities)
+    }
+
     /// Counts one more grant of a set, and returns whether that is the first.
     pub(crate) fn add_grants(&mut self, content: &Linked, set: Key<AbilitySetDef>) -> bool {
-        let is_first = !self.granted_sets.contains(&set);
-        self.granted_sets.push(set);
+        let is_first = !self.abilities.granted_sets.contains(&set);
+        self.abilities_mut().granted_sets.push(set);
         let grant = |(row, def): (u32, &AbilityRow)| Grant { set, row, ability: def.ability.key(), running: None };
-        self.grants.extend((0..).zip(&content.ability_sets[set].abilities).filter(|_| is_first).map(grant));
+        self.abilities_mut()
+            .grants
+            .extend((0..).zip(&content.ability_sets[set].abilities).filter(|_| is_first).map(grant));
         is_first
     }
 }
@@ -132,6 +150,7 @@ impl World {
     pub(crate) fn grant_of(&self, id: Id, ability: Key<AbilityDef>) -> Option<Grant> {
         let character = self.roster.get(id).ok()?;
         character
+            .abilities
             .grants
             .iter()
             .filter(|grant| grant.ability == ability)
@@ -148,11 +167,13 @@ impl World {
 
     pub(crate) fn revoke_set(&mut self, id: Id, set: Key<AbilitySetDef>) {
         let Ok(character) = self.roster.get_mut(id) else { return };
-        let sets = &mut character.granted_sets;
+        let sets = &mut character.abilities_mut().granted_sets;
         sets.iter().rposition(|&granted| granted == set).map(|place| sets.remove(place));
         if !sets.contains(&set) {
             // They go first, so that no script can start one again as it ends.
-            let taken: Vec<_> = character.grants.extract_if(.., |grant| grant.set == set).collect();
+            let grants = &mut character.abilities_mut().grants;
+            let taken: SmallVec<[_; 4]>;
+            (taken, *grants) = grants.iter().copied().partition(|grant| grant.set == set);
             self.end_effects(id, |active| active.granted_by == Some(set));
             for grant in taken.iter().filter(|grant| grant.running.is_some()) {
                 self.after_ability(id, grant.ability, true);
@@ -160,10 +181,10 @@ impl World {
         }
     }
 
-    fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> smallvec::SmallVec<[Grant; 4]> {
+    fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> SmallVec<[Grant; 4]> {
         self.roster
             .get(id)
-            .map(|character| character.grants.iter().copied().filter(wanted).collect())
+            .map(|character| character.abilities.grants.iter().copied().filter(wanted).collect())
             .unwrap_or_default()
     }
 
@@ -225,13 +246,18 @@ impl World {
             Policy::LocalOnly => character.control == Control::Remote || self.is_replaying(),
             Policy::ServerInitiated => !self.is_authority(),
         };
-        let is_running = character.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
+        let is_running =
+            character.abilities.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
         let is_searching = matches!(def.does, Some(Behaviour::Paired(_))) && self.is_searching(id, grant.ability);
         let reason = if is_for_other_peers {
             "Ability.Fail.Networking"
         } else if is_running || is_searching {
             "Ability.Fail.AlreadyRunning"
-        } else if character.cooldowns.iter().any(|&(ability, until)| ability == grant.ability && until > self.state.now)
+        } else if character
+            .abilities
+            .cooldowns
+            .iter()
+            .any(|&(ability, until)| ability == grant.ability && until > self.state.now)
         {
             "Ability.Fail.Cooldown"
         } else if character.first_unaffordable(content, &def.cost).is_some() {
@@ -279,13 +305,15 @@ impl World {
 
         let Ok(character) = self.roster.change(id) else { return };
         // What was cancelled may have revoked it, or started it.
-        let is_running = character.grants.iter().any(|other| other.ability == key && other.running.is_some());
-        let held = character.grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
+        let is_running = character.abilities.grants.iter().any(|other| other.ability == key && other.running.is_some());
+        let held =
+            character.abilities_mut().grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
         let Some(held) = held.filter(|_| !is_running) else { return };
         let until = if let Lasts::Seconds(duration) = def.lasts { now + duration } else { Time::NEVER };
-        (held.running, character.wake) = (Some(until), character.wake.min(until));
-        character.cooldowns.retain(|&(_, until)| until > now);
-        character.cooldowns.extend((def.cooldown > Time::ZERO).then_some((key, now + def.cooldown)));
+        held.running = Some(until);
+        character.wake = character.wake.min(until);
+        character.abilities_mut().cooldowns.retain(|&(_, until)| until > now);
+        character.abilities_mut().cooldowns.extend((def.cooldown > Time::ZERO).then_some((key, now + def.cooldown)));
         character.tags.add_all(&def.held_tags);
         self.events.push(Event::AbilityStarted { who: id, ability: content.abilities.name(key).clone() });
         if def.policy == Policy::ServerInitiated {
@@ -312,7 +340,12 @@ impl World {
     pub(crate) fn stop_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
         let is_puppet = self.is_puppet(id);
         let Some(character) = self.roster.get_mut(id).ok().filter(|it| !is_puppet || it.is_leaving) else { return };
-        if character.grants.iter_mut().any(|grant| grant.ability == key && grant.running.take().is_some()) {
+        if character
+            .abilities_mut()
+            .grants
+            .iter_mut()
+            .any(|grant| grant.ability == key && grant.running.take().is_some())
+        {
             self.after_ability(id, key, is_cancelled);
         }
     }
@@ -357,7 +390,7 @@ impl World {
         }
         self.end_effects(id, |active| active.until <= now);
         if let Ok(character) = self.roster.get_mut(id) {
-            let ends = character.grants.iter().filter_map(|grant| grant.running);
+            let ends = character.abilities.grants.iter().filter_map(|grant| grant.running);
             character.wake =
                 ends.chain(character.effects.iter().map(|active| active.until)).min().unwrap_or(Time::NEVER);
         }

@@ -15,7 +15,7 @@ pub use def::{CharacterDef, SpeedModifier};
 pub use glance::{Glance, Stroke};
 pub use view::{CharacterRef, Playing};
 
-use crate::abilities::{AbilityDef, AbilitySetDef, Grant};
+use crate::abilities::Abilities;
 use crate::clips::Track;
 use crate::content::{Key, Linked};
 use crate::damage::Hold;
@@ -131,16 +131,12 @@ pub(crate) struct Character {
     pub kit: Kit,
     pub clips_played: u32,
     pub priority: i32,
-    pub own_tags: Vec<Tag>,
+    pub own_tags: SmallVec<[Tag; 4]>,
     pub never_enemies: Vec<u32>,
-    /// Each as often as it was granted.
-    pub granted_sets: Vec<Key<AbilitySetDef>>,
-    pub grants: Vec<Grant>,
-    /// When each is over. They outlive a grant, so that stowing and drawing resets none.
-    pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
+    /// Like its gear, this seldom changes, and is shared with snapshots until it does.
+    pub abilities: Arc<Abilities>,
     /// Made when it is first needed, as most characters have no keys.
     pub controls: Option<Box<Controls>>,
-    /// Shared with snapshots until it changes.
     pub gear: Option<Arc<Gear>>,
 }
 
@@ -166,7 +162,7 @@ impl Character {
             is_changed: false,
             was_cut: false,
             shut_out: 0,
-            own_tags: tags.to_vec(),
+            own_tags: tags.iter().copied().collect(),
             tags,
             pools: def.pools.iter().map(|pool| pool.start.map_or(pool.max, |start| start.min(pool.max))).collect(),
             motion: Motion::new(stance),
@@ -177,13 +173,90 @@ impl Character {
             clips_played: 0,
             priority: 0,
             never_enemies: Vec::new(),
-            granted_sets: Vec::new(),
-            grants: Vec::new(),
-            cooldowns: Vec::new(),
+            abilities: Arc::default(),
             controls: None,
             kit: Kit::own(content, key),
             gear: None,
         }
+    }
+
+    /// Becomes a copy of another. It leaves alone what both share, which is far off in memory.
+    pub fn become_like(&mut self, other: &Self) {
+        if !Arc::ptr_eq(&self.abilities, &other.abilities) {
+            self.abilities = other.abilities.clone();
+        }
+        if self.gear.as_ref().map(Arc::as_ptr) != other.gear.as_ref().map(Arc::as_ptr) {
+            self.gear = other.gear.clone();
+        }
+        // Naming every field has the compiler point here when one is added.
+        let Self {
+            id,
+            def,
+            stance,
+            wake,
+            team,
+            play,
+            target,
+            lock,
+            control,
+            targetable,
+            can_be_damaged,
+            host_moves,
+            host_sweeps,
+            is_leaving,
+            is_changed,
+            was_cut,
+            shut_out,
+            tags,
+            pools,
+            motion,
+            track,
+            effects,
+            hold,
+            waiting,
+            kit,
+            clips_played,
+            priority,
+            own_tags,
+            never_enemies,
+            controls,
+            abilities: _,
+            gear: _,
+        } = self;
+        macro_rules! copy {
+            ($($field:ident),*) => { $($field.clone_from(&other.$field);)* };
+        }
+        copy!(
+            id,
+            def,
+            stance,
+            wake,
+            team,
+            play,
+            target,
+            lock,
+            control,
+            targetable,
+            can_be_damaged,
+            host_moves,
+            host_sweeps
+        );
+        copy!(
+            is_leaving,
+            is_changed,
+            was_cut,
+            shut_out,
+            tags,
+            pools,
+            motion,
+            track,
+            effects,
+            hold,
+            waiting,
+            kit,
+            clips_played
+        );
+        copy!(priority, own_tags, never_enemies, controls);
     }
 
     pub fn is_ally_of(&self, other: &Self) -> bool {

@@ -139,13 +139,18 @@ impl<'a> CharacterRef<'a> {
     /// Whether an ability of its is running.
     pub fn is_using(&self, ability: &str) -> bool {
         let ability = self.content.abilities.key(ability);
-        self.state().grants.iter().any(|grant| Some(grant.ability) == ability && grant.running.is_some())
+        self.state().abilities.grants.iter().any(|grant| Some(grant.ability) == ability && grant.running.is_some())
     }
 
     /// The level that an ability was granted at, if it was.
     pub fn ability_level(&self, ability: &str) -> Option<u32> {
         let ability = self.content.abilities.key(ability)?;
-        self.state().grants.iter().find(|grant| grant.ability == ability).map(|grant| grant.row(self.content).level)
+        self.state()
+            .abilities
+            .grants
+            .iter()
+            .find(|grant| grant.ability == ability)
+            .map(|grant| grant.row(self.content).level)
     }
 
     /// The play that it is cast in, even before its role joins.

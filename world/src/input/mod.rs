@@ -114,7 +114,10 @@ impl Character {
                     }
                 }
                 Layer::Set(key, _) => {
-                    let rows = content.ability_sets[key].abilities.iter().filter(|_| self.granted_sets.contains(&key));
+                    let rows = content.ability_sets[key]
+                        .abilities
+                        .iter()
+                        .filter(|_| self.abilities.granted_sets.contains(&key));
                     for (action, input) in rows.filter_map(|row| row.action.as_ref().zip(row.input.as_ref())) {
                         add(Mapping { action, input, required_tags: &[] });
                     }

@@ -32,7 +32,13 @@ impl Outline {
     pub fn of(it: &Character) -> Self {
         Self {
             track: it.track.clone(),
-            running: it.grants.iter().filter(|grant| grant.running.is_some()).map(|grant| grant.ability).collect(),
+            running: it
+                .abilities
+                .grants
+                .iter()
+                .filter(|grant| grant.running.is_some())
+                .map(|grant| grant.ability)
+                .collect(),
             effects: it.effects.iter().map(|active| active.def).collect(),
             lock: it.lock,
             reach: it.gear.as_ref().and_then(|gear| gear.reach()),
@@ -61,10 +67,14 @@ impl Character {
         (self.team, self.targetable, self.can_be_damaged, self.lock) = (team, targetable, can_be_damaged, lock);
         (self.shut_out, self.own_tags, self.never_enemies, self.effects) = (shut_out, own_tags, never_enemies, effects);
         self.effects.iter_mut().for_each(|active| active.until = to_local(active.until));
-        (self.granted_sets, self.grants) = Default::default();
+        self.abilities = Default::default();
         standing.granted_sets.into_iter().for_each(|set| _ = self.add_grants(content, set));
         for (place, until) in standing.running {
-            self.grants.get_mut(place as usize).into_iter().for_each(|grant| grant.running = Some(to_local(until)));
+            self.abilities_mut()
+                .grants
+                .get_mut(place as usize)
+                .into_iter()
+                .for_each(|grant| grant.running = Some(to_local(until)));
         }
     }
 
@@ -131,7 +141,7 @@ impl World {
         let (content, Ok(character)) = (&*self.content, self.roster.change(id)) else { return };
         let role = character.play.and_then(|play| self.state.plays.get(&play)?.live_part(content, id));
         let effects = character.effects.iter().flat_map(|active| &content.effects[active.def].tags);
-        let running = character.grants.iter().filter(|grant| grant.running.is_some());
+        let running = character.abilities.grants.iter().filter(|grant| grant.running.is_some());
         let named = effects.chain(running.flat_map(|grant| &content.abilities[grant.ability].held_tags));
         let named = named.chain(role.iter().flat_map(|part| &part.def.held_tags)).map(|name| name.tag());
         let listed = character.own_tags.iter().chain(character.gear.iter().flat_map(|gear| gear.tags())).copied();

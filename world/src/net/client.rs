@@ -184,7 +184,8 @@ impl World {
         let client = self.client();
         (client.own, client.own_gear, client.steer, client.target) = Default::default();
         client.draft.clear();
-        client.player = player;
+        let before = std::mem::replace(&mut client.player, player);
+        before.and_then(|id| self.roster.get_mut(id).ok()).into_iter().for_each(|it| it.control = Control::Remote);
         (self.state.inputs, self.state.freed, self.state.asks) = Default::default();
         if let Some(character) = player.and_then(|id| self.roster.get_mut(id).ok()) {
             character.control = Control::Player;

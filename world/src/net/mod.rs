@@ -21,6 +21,7 @@ pub use link::SimulatedLink;
 pub(crate) use notices::{Notice, Taken};
 pub(crate) use orders::Order;
 pub(crate) use portrait::is_sound;
+pub(crate) use sight::Buffers;
 pub use wire::{PROTOCOL_VERSION, Rejection};
 
 use crate::error::{Error, require};
@@ -110,7 +111,7 @@ impl Net {
     }
 
     fn send(&mut self, to: Address, wire: &Wire) {
-        self.outbox.push(Message { to, bytes: wire.encode() });
+        self.outbox.push(Message { to, bytes: wire.encode_through(&mut Vec::new()) });
     }
 
     /// About how much memory it holds.

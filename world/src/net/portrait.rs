@@ -34,7 +34,7 @@ pub(super) struct Portrait {
     /// With this, it is new to the client and has every part.
     pub kind: Option<Key<CharacterDef>>,
     pub place: Place,
-    pub doing: Option<Box<Doing>>,
+    pub doing: Option<Doing>,
     pub pools: Option<Pools>,
     pub standing: Option<Box<Standing>>,
     pub gear: Option<Arc<Gear>>,
@@ -99,10 +99,10 @@ pub(super) struct Standing {
     pub can_be_damaged: bool,
     pub lock: Option<Id>,
     pub shut_out: u16,
-    pub own_tags: Vec<Tag>,
+    pub own_tags: SmallVec<[Tag; 4]>,
     pub never_enemies: Vec<u32>,
     pub effects: Vec<ActiveEffect>,
-    pub granted_sets: Vec<Key<AbilitySetDef>>,
+    pub granted_sets: SmallVec<[Key<AbilitySetDef>; 4]>,
     /// The place of each among the grants, and until when.
     pub running: Vec<(u32, Time)>,
 }
@@ -201,22 +201,16 @@ impl Standing {
             own_tags: it.own_tags.clone(),
             never_enemies: it.never_enemies.clone(),
             effects: it.effects.clone(),
-            granted_sets: it.granted_sets.clone(),
-            running: (0..).zip(&it.grants).filter_map(|(n, grant)| Some((n, grant.running?))).collect(),
+            granted_sets: it.abilities.granted_sets.clone(),
+            running: (0..).zip(&it.abilities.grants).filter_map(|(n, grant)| Some((n, grant.running?))).collect(),
         }
     }
 
+    /// Of all but its abilities, whose address tells more cheaply whether they have been touched.
     pub fn digest(it: &Character) -> u64 {
-        let flags = (it.team, it.targetable, it.can_be_damaged, it.lock, it.shut_out);
-        let running = (0_u32..).zip(&it.grants).filter(|(_, grant)| grant.running.is_some()).map(|(n, _)| n);
-        let (tags, sets) = (it.own_tags.iter().map(|tag| tag.to_bits()), it.granted_sets.iter().map(|set| set.0));
-        let lists = [
-            running.fold(0, mix),
-            tags.fold(0, mix),
-            sets.fold(0, mix),
-            it.effects.iter().map(|it| it.def.0).fold(0, mix),
-        ];
-        digest((flags, lists, it.never_enemies.iter().copied().fold(0, mix)))
+        let (tags, effects) = (it.own_tags.iter().map(|tag| tag.to_bits()), it.effects.iter().map(|it| it.def.0));
+        let lists = [tags.fold(0, mix), effects.fold(0, mix), it.never_enemies.iter().copied().fold(0, mix)];
+        digest((it.team, it.targetable, it.can_be_damaged, it.lock, it.shut_out, lists))
     }
 
     fn check(&self, content: &Linked) -> Result<(), Rejection> {
@@ -275,7 +269,7 @@ impl Own {
             doing: Doing::of(it, content),
             pools: it.pools.clone(),
             standing: Standing::of(it),
-            cooldowns: it.cooldowns.clone(),
+            cooldowns: it.abilities.cooldowns.clone(),
             waiting: it.waiting.clone(),
             freed: freed.iter().filter(|(who, _)| *who == it.id).map(|(_, press)| press.clone()).collect(),
         }

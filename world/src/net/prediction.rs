@@ -26,7 +26,8 @@ impl Character {
         (self.motion.steer, self.motion.aim, self.motion.push, self.motion.retreat) =
             (own.steer, own.aim, own.push, own.retreat);
         self.adopt_standing(content, own.standing, to_local);
-        self.cooldowns = own.cooldowns.into_iter().map(|(ability, until)| (ability, to_local(until))).collect();
+        self.abilities_mut().cooldowns =
+            own.cooldowns.into_iter().map(|(ability, until)| (ability, to_local(until))).collect();
         // The next tick works out when it must really wake.
         (self.target, self.wake) = (own.doing.target, Time::ZERO);
         self.track = own.doing.clip.map(|clip| {
@@ -39,11 +40,15 @@ impl Character {
     /// Takes back what the server knows nothing of from how it was: its local abilities, and what its swing has touched.
     fn keep_from(&mut self, content: &Linked, mut was: Self) {
         let is_local = |ability| content.abilities[ability].policy == Policy::LocalOnly;
-        for grant in self.grants.iter_mut().filter(|grant| is_local(grant.ability)) {
-            grant.running =
-                was.grants.iter().find(|it| (it.set, it.row) == (grant.set, grant.row)).and_then(|it| it.running);
+        for grant in self.abilities_mut().grants.iter_mut().filter(|grant| is_local(grant.ability)) {
+            grant.running = was
+                .abilities
+                .grants
+                .iter()
+                .find(|it| (it.set, it.row) == (grant.set, grant.row))
+                .and_then(|it| it.running);
         }
-        self.cooldowns.extend(was.cooldowns.iter().filter(|(ability, _)| is_local(*ability)));
+        self.abilities_mut().cooldowns.extend(was.abilities.cooldowns.iter().filter(|(ability, _)| is_local(*ability)));
         (self.motion.steer, self.hold, self.wake, self.was_cut) = (was.motion.steer, was.hold, Time::ZERO, true);
         self.clips_played = self.clips_played.max(was.clips_played);
         match (&mut self.track, was.track.take()) {

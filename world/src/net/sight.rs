@@ -5,15 +5,15 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::Address;
 use super::notices::Reader;
 use super::portrait::{Doing, Own, Place, Pools, Portrait, Standing};
 use super::wire::{Update, Wire};
+use super::{Address, Message};
+use crate::abilities::Abilities;
 use crate::character::Character;
 use crate::content::Linked;
 use crate::equipment::{Gear, Loose};
 use crate::paired::Spot;
-use crate::roster::WARM_BATCH;
 use crate::space::Stance;
 use crate::walls::Wall;
 use crate::{Id, ItemId, PlayId, World};
@@ -42,21 +42,38 @@ pub(super) struct Sight {
     pub reader: Reader,
 }
 
+/// Kept from one update to the next, as they are too large for an allocator to find quickly.
+#[derive(Default)]
+pub(crate) struct Buffers {
+    seen: Vec<Seen>,
+    portraits: Vec<Portrait>,
+    bytes: Vec<u8>,
+}
+
 /// Enough of what was last sent of a character to tell what has changed.
 #[derive(Clone)]
 struct Seen {
     id: Id,
+    is_new: bool,
     place: Place,
     play: Option<PlayId>,
     doing: u64,
     standing: u64,
     pools: Pools,
+    abilities: Arc<Abilities>,
     gear: Option<Arc<Gear>>,
 }
 
 impl Seen {
+    /// Of one who is yet to be sent.
+    fn new(it: &Character) -> Self {
+        let (place, pools, abilities) = (Place::default(), it.pools.clone(), it.abilities.clone());
+        Self { id: it.id, is_new: true, place, play: None, doing: 0, standing: 0, pools, abilities, gear: None }
+    }
+
     /// Brings it up to date after some seconds, and gives what the client must be told.
-    fn refresh(&mut self, it: &Character, content: &Linked, seconds: f64, is_new: bool) -> Option<Portrait> {
+    fn refresh(&mut self, it: &Character, content: &Linked, seconds: f64) -> Option<Portrait> {
+        let is_new = std::mem::take(&mut self.is_new);
         let (place, doing, standing) = (Place::of(it), Doing::digest(it), Standing::digest(it));
         let regained = self
             .pools
@@ -65,15 +82,19 @@ impl Seen {
             .map(|(was, def)| (was + def.regen * seconds).min(def.max));
         let are_pools_new =
             is_new || regained.zip(&it.pools).any(|(guess, held)| (guess - held).abs() > POOL_TOLERANCE);
+        let are_abilities_new = !Arc::ptr_eq(&self.abilities, &it.abilities) && {
+            let seen = std::mem::replace(&mut self.abilities, it.abilities.clone());
+            (&seen.granted_sets, &seen.grants) != (&it.abilities.granted_sets, &it.abilities.grants)
+        };
         let touched = it.gear.as_ref().filter(|gear| self.gear.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, gear)));
         let gear = touched.filter(|gear| self.gear.replace(Arc::clone(gear)).is_none_or(|seen| !seen.looks_like(gear)));
         let portrait = Portrait {
             id: it.id,
             kind: is_new.then_some(it.def),
             place,
-            doing: (is_new || doing != self.doing).then(|| Box::new(Doing::of(it, content))),
-            pools: are_pools_new.then(|| it.pools.clone()),
-            standing: (is_new || standing != self.standing).then(|| Box::new(Standing::of(it))),
+            doing: (is_new || doing != self.doing).then(|| Doing::of(it, content)),
+            pools: are_pools_new.then(|| Pools::from_slice(&it.pools)),
+            standing: (is_new || standing != self.standing || are_abilities_new).then(|| Box::new(Standing::of(it))),
             gear: gear.map(|gear| Arc::new(gear.outward())),
         };
         // One that walks against something may get past it on the client.
@@ -100,70 +121,55 @@ impl Sight {
         size_of::<Self>() + size_of_val(&*self.others)
     }
 
-    /// Tells of everyone in a sorted list but its own character, and of the rest of any play that one of them is in.
-    fn look_at(&mut self, world: &World, near: &[Id], update: &mut Update) -> BTreeSet<PlayId> {
+    /// Tells of everyone in a sorted list but its own character, and of those who go with them. Returns their plays.
+    fn look_at(&mut self, world: &World, near: &[Id], spare: &mut Vec<Seen>, update: &mut Update) -> BTreeSet<PlayId> {
         let (content, seconds) = (&*world.content, world.tick_length.seconds() * (world.state.tick - self.tick) as f64);
-        let (player, mut plays) = (self.player, BTreeSet::from_iter(self.own_play));
-        let mut look = |id, seen: Option<Seen>, plays: &mut BTreeSet<_>| {
-            let it = world.roster.get(id).ok().filter(|_| Some(id) != player)?;
-            let (is_new, place) = (seen.is_none(), Place::default());
-            let mut seen = seen.unwrap_or_else(|| Seen {
-                id,
-                place,
-                play: None,
-                doing: 0,
-                standing: 0,
-                pools: it.pools.clone(),
-                gear: None,
-            });
-            update.others.extend(seen.refresh(&it, content, seconds, is_new));
-            plays.extend(it.play);
-            Some(seen)
+        let (player, mut plays, mut outside) = (self.player, Vec::from_iter(self.own_play), BTreeMap::new());
+        std::mem::swap(&mut self.others, spare);
+        let mut before = spare.drain(..).filter(|seen| Some(seen.id) != player).peekable();
+        let mut look = |it: &Character, seen: Option<Seen>, others: &mut Vec<Seen>| {
+            others.push(seen.unwrap_or_else(|| Seen::new(it)));
+            update.others.extend(others.last_mut().and_then(|seen| seen.refresh(it, content, seconds)));
         };
-        let mut before =
-            std::mem::replace(&mut self.others, Vec::with_capacity(near.len() + near.len() / 4)).into_iter().peekable();
-        let mut outside = Vec::new();
-        for batch in near.chunks(WARM_BATCH) {
-            world.roster.warm(batch.iter().copied());
-            for &id in batch {
-                outside.extend(std::iter::from_fn(|| before.next_if(|seen| seen.id < id)));
-                self.others.extend(look(id, before.next_if(|seen| seen.id == id), &mut plays));
+        world.roster.read_each(near, |it| {
+            while let Some(seen) = before.next_if(|seen| seen.id < it.id) {
+                outside.insert(seen.id, seen);
             }
-        }
-        outside.extend(before);
+            if Some(it.id) != player {
+                look(it, before.next_if(|seen| seen.id == it.id), &mut self.others);
+                plays.extend(it.play);
+            }
+        });
+        outside.extend(before.map(|seen| (seen.id, seen)));
 
-        let (limit, inside) = (world.settings.net.near_radius * STICKINESS, self.others.len());
-        let mut leaving = BTreeMap::new();
-        for seen in outside {
-            let has_room = self.others.len() < world.settings.net.most_near as usize * 5 / 4;
-            match has_room && world.roster.get(seen.id).is_ok_and(|it| it.stance.feet.distance(self.centre) <= limit) {
-                true => self.others.extend(look(seen.id, Some(seen), &mut plays)),
-                false => drop(leaving.insert(seen.id, seen)),
-            }
-        }
-        let own = player.and_then(|id| world.roster.get(id).ok());
-        let members = plays.iter().filter_map(|id| world.state.plays.get(id)).flat_map(|play| play.members());
-        let mut needed = Vec::from_iter(
-            members.chain(own.iter().flat_map(|it| it.lock)).filter(|id| near.binary_search(id).is_err()),
-        );
-        while let Some(id) = needed.pop() {
-            if self.others[inside..].iter().all(|seen| seen.id != id) {
-                self.others.extend(look(id, leaving.remove(&id), &mut plays));
-                needed.extend(
-                    world
-                        .roster
-                        .get(id)
-                        .ok()
-                        .and_then(|it| world.state.plays.get(&it.play?))
-                        .into_iter()
-                        .flat_map(|play| play.members())
-                        .filter(|id| Some(*id) != player && near.binary_search(id).is_err()),
-                );
-            }
-        }
+        let (companions, plays) = self.companions(world, near, outside.keys().copied(), plays);
+        world.roster.read_each(&companions, |it| look(it, outside.remove(&it.id), &mut self.others));
         self.others.sort_by_key(|seen| seen.id);
-        update.gone.extend(leaving.into_keys().filter(|&id| Some(id) != player));
+        update.gone.extend(outside.into_keys());
         plays
+    }
+
+    /// Those who are not near and must be known all the same: its lock, those who were known and are not yet far, and
+    /// the rest of any play. With them come all the plays.
+    fn companions(
+        &self,
+        world: &World,
+        near: &[Id],
+        were_known: impl Iterator<Item = Id>,
+        plays: Vec<PlayId>,
+    ) -> (Vec<Id>, BTreeSet<PlayId>) {
+        let (net, character) = (&world.settings.net, |id| world.roster.get(id).ok());
+        let is_close = |&id: &Id| {
+            character(id).is_some_and(|it| it.stance.feet.distance(self.centre) <= net.near_radius * STICKINESS)
+        };
+        let lock = self.player.and_then(|id| character(id)?.lock);
+        let mut ids = Vec::from_iter(were_known.filter(is_close).take(net.most_near as usize / 4).chain(lock));
+        let plays = BTreeSet::from_iter(plays.into_iter().chain(ids.iter().filter_map(|&id| character(id)?.play)));
+        ids.extend(plays.iter().filter_map(|id| world.state.plays.get(id)).flat_map(|play| play.members()));
+        ids.retain(|&id| Some(id) != self.player && near.binary_search(&id).is_err());
+        ids.sort_unstable();
+        ids.dedup();
+        (ids, plays)
     }
 
     fn look_at_own(&mut self, world: &World, player: Option<Id>, update: &mut Update) {
@@ -253,7 +259,9 @@ impl World {
 
         sight.look_at_own(self, player, &mut update);
         let near = self.nearest(sight.centre);
-        let plays = sight.look_at(self, &near, &mut update);
+        let mut buffers = std::mem::take(&mut self.scratch.sending);
+        update.others = std::mem::take(&mut buffers.portraits);
+        let plays = sight.look_at(self, &near, &mut buffers.seen, &mut update);
         let mut reader = std::mem::take(&mut sight.reader);
         update.notices = reader.read(self, &sight, sight.centre, player);
         sight.reader = reader;
@@ -261,7 +269,13 @@ impl World {
         sight.look_at_level(self, &mut update);
         (sight.tick, sight.reader.plays_begun) = (tick, self.state.plays_begun);
 
-        self.net.send(Address::Client(client), &Wire::Update(update));
+        let wire = Wire::Update(update);
+        self.net.outbox.push(Message { to: Address::Client(client), bytes: wire.encode_through(&mut buffers.bytes) });
+        if let Wire::Update(mut update) = wire {
+            update.others.clear();
+            buffers.portraits = update.others;
+        }
+        self.scratch.sending = buffers;
         self.net
             .server
             .iter_mut()

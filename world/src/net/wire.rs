@@ -102,8 +102,10 @@ pub(super) struct Update {
 }
 
 impl Wire {
-    pub fn encode(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("a message is plain data")
+    pub fn encode_through(&self, buffer: &mut Vec<u8>) -> Vec<u8> {
+        buffer.clear();
+        *buffer = postcard::to_extend(self, std::mem::take(buffer)).expect("a message is plain data");
+        buffer.clone()
     }
 
     pub fn decode(bytes: &[u8], limit: usize) -> Result<Self, Rejection> {

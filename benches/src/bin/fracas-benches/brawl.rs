@@ -23,7 +23,7 @@ const VIEWED: (&str, u32) = ("world/viewed", 64);
 pub struct Effort {
     /// Game time before any timing.
     warm_up: f64,
-    rounds: usize,
+    pub rounds: usize,
     times_viewers: bool,
 }
 
@@ -63,14 +63,7 @@ impl Field {
         thread_counts: usize,
         effort: Effort,
     ) -> Result<Self, Box<dyn Error>> {
-        let mut scenario = Scenario::open("brawl")?;
-        let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
-        (armies.size, armies.mixed, armies.viewers) = (size.try_into()?, true, viewers);
-        scenario.def.expect_events.clear();
-        let mut run = scenario.start(&Extensions::default())?;
-        while run.world.now() < seconds(effort.warm_up) {
-            run.step()?;
-        }
+        let run = warm_up(mixed(size, viewers)?, effort)?;
         let times = (0..thread_counts).map(|_| Times::default()).collect();
         Ok(Self { name, totals: totals(&run), run, size, times, share_in_move: 1.0 })
     }
@@ -94,6 +87,23 @@ impl Field {
         self.share_in_move = self.share_in_move.min(in_move.count() as f64 / self.size as f64);
         Ok(())
     }
+}
+
+/// The built-in brawl, spread over one field.
+pub fn mixed(size: usize, viewers: u32) -> Result<Scenario, Box<dyn Error>> {
+    let mut scenario = Scenario::open("brawl")?;
+    let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
+    (armies.size, armies.mixed, armies.viewers) = (size.try_into()?, true, viewers);
+    scenario.def.expect_events.clear();
+    Ok(scenario)
+}
+
+pub fn warm_up(scenario: Scenario, effort: Effort) -> Result<Run, Box<dyn Error>> {
+    let mut run = scenario.start(&Extensions::default())?;
+    while run.world.now() < seconds(effort.warm_up) {
+        run.step()?;
+    }
+    Ok(run)
 }
 
 /// Game seconds, hits and plays.

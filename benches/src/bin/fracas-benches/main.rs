@@ -3,6 +3,7 @@
 mod brawl;
 mod chart;
 mod measure;
+mod online;
 mod table;
 
 use std::error::Error;
@@ -33,14 +34,15 @@ struct Options {
     /// Print an array of measurements in place of the table.
     #[arg(long)]
     json: bool,
-    /// Crowd sizes. By default 100, 10000, 100000 and 1000000, and for the brawl the middle two.
+    /// Crowd sizes. By default 100, 10000, 100000 and 1000000, for the brawl the middle two, for rollback 10000,
+    /// and for the server 10000 and 40000.
     #[arg(long, value_delimiter = ',')]
     characters: Vec<NonZeroUsize>,
     /// Thread counts. By default one, and also two for the brawl and from 100,000 characters on.
     #[arg(long, value_delimiter = ',')]
     threads: Vec<NonZeroUsize>,
     /// Only these workloads.
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name).into_iter().chain([brawl::NAME])))]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name).into_iter().chain([brawl::NAME, online::ROLLBACK, online::SERVER])))]
     workloads: Vec<String>,
     /// Only these contenders, such as fracas,scalar-grid.
     #[arg(long, value_delimiter = ',')]
@@ -129,22 +131,34 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         }
         all.extend(measured);
     }
-    if host_names.is_empty() && wants(&options.workloads, brawl::NAME) && wants(&options.contenders, "fracas") {
+    let effort = if options.quick { brawl::QUICK } else { brawl::FULL };
+    let times_world =
+        |name| host_names.is_empty() && wants(&options.workloads, name) && wants(&options.contenders, "fracas");
+    if times_world(brawl::NAME) {
         let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
-        all.extend(brawl::measure(
-            &options.sizes(&MIDDLE_SIZES),
-            threads,
-            if options.quick { brawl::QUICK } else { brawl::FULL },
-        )?);
+        all.extend(brawl::measure(&options.sizes(&MIDDLE_SIZES), threads, effort)?);
     }
-    if all.is_empty() {
+    let (mut overheads, has_time) = (Vec::new(), !options.quick || !options.workloads.is_empty());
+    for size in options.sizes(&[HEADLINE_SIZE]).into_iter().filter(|_| has_time && times_world(online::ROLLBACK)) {
+        overheads.extend(online::rollback(size, effort)?);
+    }
+    for size in options
+        .sizes(&[HEADLINE_SIZE, 4 * HEADLINE_SIZE])
+        .into_iter()
+        .filter(|_| has_time && times_world(online::SERVER))
+    {
+        overheads.extend(online::server(size, effort)?);
+    }
+    if all.is_empty() && overheads.is_empty() {
         return Err("no contender has any of those names".into());
     }
     if options.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&all)?)?;
+        let lines = all.iter().map(serde_json::to_value).chain(overheads.iter().map(serde_json::to_value));
+        writeln!(out, "{:#}", lines.collect::<Result<serde_json::Value, _>>()?)?;
     } else if host_names.is_empty() {
         table::write_frame_times(&mut out, &all)?;
         table::write_brawls(&mut out, &all)?;
+        online::write_table(&mut out, &overheads)?;
     }
     if let Some(file) = &options.chart {
         all.retain(|it| {
