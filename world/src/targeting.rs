@@ -35,7 +35,7 @@ impl World {
 
     /// Aims a character's attacks at someone, or at nobody. A move that aims chooses again as it starts.
     pub fn set_target(&mut self, id: Id, target: Option<Id>) -> Result<(), Error> {
-        self.require_control(id)?;
+        self.require_say(id)?;
         self.targeting_of(id)?;
         target.map(|target| self.roster.entity(target)).transpose()?;
         self.roster.change(id).map(|character| character.target = target.filter(|&target| target != id))

@@ -15,6 +15,7 @@ use crate::clips::Owner;
 use crate::content::{Key, Linked, Name};
 use crate::error::Error;
 use crate::input::Moment;
+use crate::net::Order;
 use crate::paired::Origin;
 use crate::tags;
 use crate::time::Time;
@@ -38,6 +39,10 @@ impl Grant {
 
     fn has_flag(&self, content: &Linked, flag: Tag) -> bool {
         content.abilities[self.ability].tags.iter().any(|name| name.tag() == flag)
+    }
+
+    fn interrupts(&self, content: &Linked) -> bool {
+        self.row(content).interrupts_graph || self.has_flag(content, content.tags.known.interrupts_graph)
     }
 
     fn forwards_input(&self, content: &Linked) -> bool {
@@ -216,6 +221,24 @@ impl World {
         }
     }
 
+    /// Whoever held its keys has gone, so no ability may go on waiting for a release.
+    pub(crate) fn abandon_abilities(&mut self, id: Id) {
+        let content = self.content.clone();
+        self.cancel_abilities_where(id, |grant| content.abilities[grant.ability].lasts == Lasts::WhileHeld);
+        for grant in self.grants_where(id, |grant| grant.forwards_input(&content)) {
+            self.deliver(id, grant, Moment::Released);
+        }
+    }
+
+    /// Cuts a move for a local ability that a client has started, if that is one which would.
+    pub(crate) fn interrupt_for(&mut self, id: Id, key: Key<AbilityDef>) {
+        let def = &self.content.abilities[key];
+        let cuts = |grant: &Grant| grant.ability == key && (grant.interrupts(&self.content) || def.clip.is_some());
+        if def.policy == Policy::LocalOnly && !self.grants_where(id, cuts).is_empty() {
+            self.cut_move(id);
+        }
+    }
+
     /// Why an ability cannot start now, if so.
     pub(crate) fn obstacle(&self, id: Id, grant: Grant) -> Option<Name> {
         let (content, character) = (&*self.content, self.roster.get(id).ok()?);
@@ -272,7 +295,10 @@ impl World {
     pub(crate) fn start_ability(&mut self, id: Id, grant: Grant) {
         let (content, now, key) = (self.content.clone(), self.state.now, grant.ability);
         let def = &content.abilities[key];
-        if grant.row(&content).interrupts_graph || grant.has_flag(&content, content.tags.known.interrupts_graph) {
+        if def.policy == Policy::LocalOnly {
+            self.order(|| Order::Interrupt(key));
+        }
+        if grant.interrupts(&content) {
             self.cut_move(id);
         }
         self.cancel_tagged(id, &tags::list(&def.cancel_tags));

@@ -252,22 +252,28 @@ impl World {
         }
     }
 
+    pub(crate) fn raise_reach_notifies(&mut self, who: Id, clip: Key<ClipDef>, [before, now]: [Time; 2]) {
+        let (marks, clip) = (&self.content.clips[clip].notifies, self.content.clips.name(clip));
+        let mut crossed =
+            Vec::from_iter(marks.iter().filter(|it| it.at <= now && (before < it.at || before == Time::ZERO)));
+        crossed.sort_by_key(|mark| mark.at);
+        self.events.extend(crossed.into_iter().map(|mark| Event::Notify {
+            who,
+            clip: clip.clone(),
+            name: mark.name.clone(),
+        }));
+    }
+
     /// If the reach ends, the next one gets what is left of the time.
     fn advance_reach(&mut self, id: Id, by: Time) -> Option<Time> {
         let (content, reach) = (self.content.clone(), self.sequence(id)?.reach.as_mut()?);
-        let (def, name, before) = (&content.clips[reach.clip], content.clips.name(reach.clip), reach.time);
+        let Reach { clip, time: before, .. } = *reach;
+        let (def, name) = (&content.clips[clip], content.clips.name(clip));
         reach.time += by;
         let (now, is_due) =
             (reach.time, !reach.has_committed && reach.time >= def.notify(COMMIT).unwrap_or(def.length));
         reach.has_committed |= is_due;
-        let mut crossed =
-            Vec::from_iter(def.notifies.iter().filter(|it| it.at <= now && (before < it.at || before == Time::ZERO)));
-        crossed.sort_by_key(|mark| mark.at);
-        self.events.extend(crossed.into_iter().map(|mark| Event::Notify {
-            who: id,
-            clip: name.clone(),
-            name: mark.name.clone(),
-        }));
+        self.raise_reach_notifies(id, clip, [before, now]);
         if is_due {
             self.commit(id, def.commit_blend);
         }

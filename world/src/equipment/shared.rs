@@ -102,6 +102,13 @@ impl World {
         let blend = sent.reach().or(old.reach()).map_or(Time::ZERO, |reach| content.clips[reach.clip].commit_blend);
         let mut gear = Gear { tags: old.tags.clone(), told: old.told.clone(), ..sent.clone() };
         gear.belt.resize(slots, None);
+        // Another's reach never goes back, or it would cross a notify twice.
+        if let Some((reach, was)) = gear.sequence.as_mut().and_then(|it| it.reach.as_mut()).zip(old.reach())
+            && !is_own
+            && reach.is_same_playing(was)
+        {
+            reach.time = reach.time.max(was.time);
+        }
         gear.told.blends = sent.owned.iter().map(|(item, _)| (item.id, blend)).collect();
         character.gear = Some(Arc::new(gear));
         if sent.sequence.is_some() {

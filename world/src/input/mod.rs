@@ -48,6 +48,7 @@ pub(crate) enum Queued {
     Suspend(bool),
     Press(Press),
     Request(crate::Request),
+    Interrupt(Key<crate::AbilityDef>),
 }
 
 /// One live way from an input action to an input tag.
@@ -250,6 +251,7 @@ impl World {
                 Queued::Suspend(is_suspended) => world.set_suspended(id, is_suspended),
                 Queued::Press(press) => world.send(id, press),
                 Queued::Request(request) => world.serve_request(id, request),
+                Queued::Interrupt(ability) => world.interrupt_for(id, ability),
             },
         );
         // After the presses, so that one on the window's very edge still completes its chord.

@@ -16,6 +16,8 @@ use crate::{EffectDef, Event, Id, World};
 
 /// Two sightings of one clip that are this near in its time are of the same playing.
 pub(super) const SAME_PLAYING: Time = Time::from_millis(250);
+/// A notify or a flash that was crossed longer ago than this is not raised late.
+const LONGEST_CATCH_UP: Time = Time::from_millis(500);
 /// A correction up to this long is blended over a tick, in centimetres.
 const LONGEST_BLEND: f64 = 200.0;
 
@@ -42,6 +44,12 @@ impl Outline {
 
 pub(super) fn are_close(a: Time, b: Time) -> bool {
     a.max(b) - a.min(b) <= SAME_PLAYING
+}
+
+impl Reach {
+    pub(crate) fn is_same_playing(self, other: Self) -> bool {
+        self.clip == other.clip && are_close(self.time, other.time)
+    }
 }
 
 /// What the first list has more often than the second, as often as it does.
@@ -180,11 +188,16 @@ impl World {
         self.events.extend(slow.map(|(rate, duration)| Event::ImpactSlow { who, rate, duration }));
         self.events.extend((before.lock != now.lock).then_some(Event::LockChanged { who, lock: now.lock }));
 
-        if !before.reach.zip(now.reach).is_some_and(|(a, b)| a.clip == b.clip && are_close(a.time, b.time)) {
+        let same_reach = before.reach.filter(|&was| now.reach.is_some_and(|it| it.is_same_playing(was)));
+        if same_reach.is_none() {
             let clip = |reach: Reach| content.clips.name(reach.clip).clone();
             let is_cut = |reach: Reach| content.clips[reach.clip].length - reach.time > self.tick_length.times(4.0);
             self.events.extend(before.reach.map(|it| Event::ReachEnded { who, clip: clip(it), is_cut: is_cut(it) }));
             self.events.extend(now.reach.map(|it| Event::ReachStarted { who, clip: clip(it) }));
+        }
+        if let Some(reach) = now.reach.filter(|it| catches_up && it.time > Time::ZERO) {
+            let seen = same_reach.map_or((reach.time - LONGEST_CATCH_UP).max(Time::ZERO), |was| was.time);
+            self.raise_reach_notifies(who, reach.clip, [seen, reach.time]);
         }
         started.filter(|_| catches_up).into_iter().for_each(|track| self.catch_up(who, track));
     }
@@ -193,7 +206,7 @@ impl World {
         let content = self.content.clone();
         let (clip, is_past) =
             (&content.clips[track.clip], |at: Time| at < track.time || (at == track.time && !track.is_fresh));
-        let was_missed = |at: Time| is_past(at) && track.time - at <= SAME_PLAYING + SAME_PLAYING;
+        let was_missed = |at: Time| is_past(at) && track.time - at <= LONGEST_CATCH_UP;
         for (n, _) in clip.notifies.iter().enumerate().filter(|(_, mark)| was_missed(mark.at)) {
             self.raise_notify(who, track.clip, n, track.owner);
         }

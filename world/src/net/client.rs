@@ -171,6 +171,9 @@ impl World {
         client.pending.retain(|frame| frame.number > obeyed);
         (client.server_tick, client.own, client.own_gear) =
             (tick, own.or(client.own.take()), own_gear.or(client.own_gear.take()));
+        // The server may have steered it itself, and must then be told again.
+        let is_steering = client.pending.iter().flat_map(|it| &it.orders).any(|it| matches!(it, Order::Steer(_)));
+        client.own.iter().filter(|_| !is_steering).for_each(|own| client.steer = own.steer);
         let (abilities, notices): (Vec<_>, Vec<_>) =
             notices.into_iter().partition(|it| matches!(it, Notice::Ability { .. }));
         notices.into_iter().for_each(|notice| self.heed(notice));
@@ -184,6 +187,7 @@ impl World {
         let client = self.client();
         (client.own, client.own_gear, client.steer, client.target) = Default::default();
         client.draft.clear();
+        client.pending.clear();
         client.player = player;
         (self.state.inputs, self.state.freed, self.state.asks) = Default::default();
         if let Some(character) = player.and_then(|id| self.roster.get_mut(id).ok()) {

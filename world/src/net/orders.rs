@@ -4,8 +4,9 @@ use fracas_kernel::{MAX_COORDINATE, Tag};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::portrait::is_unit;
+use super::portrait::{coarse, coarse_way, fine, fine_way, is_unit};
 use super::wire::{Rejection, possible};
+use crate::abilities::AbilityDef;
 use crate::content::{Key, Linked};
 use crate::damage::MaterialDef;
 use crate::input::{Moment, Press, Queued};
@@ -23,6 +24,8 @@ pub(crate) enum Order {
         skips_abilities: bool,
     },
     Request(Request),
+    /// A local ability has started. The server does not run it, but must cut the move that it has cut.
+    Interrupt(Key<AbilityDef>),
     Steer(DVec2),
     /// The host has moved it. This is a step and not a place, so that one which is cut short spoils none after it.
     Stride {
@@ -37,6 +40,9 @@ pub(crate) enum Order {
     Contact {
         target: Option<Id>,
         material: Option<Key<MaterialDef>>,
+        /// From the target's feet, or else the attacker's, as the server has those elsewhere. It is only shown.
+        point: Option<[i16; 3]>,
+        normal: Option<[i8; 3]>,
     },
 }
 
@@ -44,6 +50,7 @@ impl Order {
     pub(super) fn check(&self, content: &Linked) -> Result<(), Rejection> {
         match *self {
             Self::Press { tag, .. } => possible(content.tags.holds(tag), "an input"),
+            Self::Interrupt(ability) => possible(content.abilities.holds(ability), "an ability"),
             Self::Steer(way) => possible(way.length() < 1.001, "a speed"),
             Self::Stride { by, facing } => possible(by.length() <= 4.0 * MAX_COORDINATE && is_unit(facing), "a step"),
             Self::FoundNobody(search) => possible(content.searches.holds(search), "a search"),
@@ -64,6 +71,7 @@ impl World {
                 self.state.inputs.push((id, Queued::Press(Press { skips_abilities, ..Press::new(tag, moment) })));
             }
             Order::Request(request) => self.state.inputs.push((id, Queued::Request(request))),
+            Order::Interrupt(ability) => self.state.inputs.push((id, Queued::Interrupt(ability))),
             Order::Steer(way) => character.motion.steer = way,
             // A play carries it, whatever its host does.
             Order::Stride { .. } if !character.host_moves || character.play.is_some() => {}
@@ -81,9 +89,24 @@ impl World {
             }
             Order::FoundNobody(search) => self.state.missed.push((id, search)),
             Order::Target(target) => self.note_reported_target(id, target),
-            Order::Contact { target, material } => {
-                self.scratch.reports.push((id, Found { target, material, ..Found::default() }))
+            Order::Contact { target, material, point, normal } => {
+                let point = point.zip(self.feet_under(id, target)).map(|(by, feet)| feet + fine(by.map(i32::from)));
+                let normal = normal.and_then(|way| DVec3::from(fine_way(way)).try_normalize());
+                self.scratch.reports.push((id, Found { target, point, normal, material }))
             }
         }
+    }
+
+    pub(crate) fn order_contact(&mut self, attacker: Id, Found { target, point, normal, material }: Found) {
+        if !self.is_authority() {
+            let short = |steps: i32| steps.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+            let point =
+                point.zip(self.feet_under(attacker, target)).map(|(point, feet)| coarse(point - feet).map(short));
+            self.order(|| Order::Contact { target, material, point, normal: normal.map(|it| coarse_way(it.into())) });
+        }
+    }
+
+    fn feet_under(&self, attacker: Id, target: Option<Id>) -> Option<DVec3> {
+        self.roster.get(target.unwrap_or(attacker)).ok().map(|it| it.stance.feet)
     }
 }

@@ -7,7 +7,7 @@ use super::changes::{Outline, are_close};
 use super::portrait::Own;
 use crate::abilities::Policy;
 use crate::character::Character;
-use crate::clips::Owner;
+use crate::clips::{Owner, Track};
 use crate::content::Linked;
 use crate::time::Time;
 use crate::{Event, Id, World};
@@ -103,7 +103,10 @@ impl World {
         let Ok(character) = self.roster.change(id) else { return };
         let (stood, stands) = (was.stance, character.stance);
         character.keep_from(&content, was);
-        let is_same_clip = character.track.as_ref().map(|it| it.number) == before.track.as_ref().map(|it| it.number);
+        // A role's clip is never predicted, so its coming and going is no disagreement.
+        let predicted =
+            |track: &Option<Track>| track.as_ref().filter(|it| !matches!(it.owner, Owner::Role(_))).map(|it| it.number);
+        let is_same_clip = predicted(&character.track) == predicted(&before.track);
         self.retag(id);
         self.settle_gear(id);
         if !is_same_clip || stood.feet.distance(stands.feet) > UNNOTICED {

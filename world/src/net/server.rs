@@ -8,7 +8,6 @@ use super::notices::Log;
 use super::sight::Sight;
 use super::wire::{Frame, LAST_TICK, MOST_BYTES_TO_SERVER, Rejection, Wire, possible};
 use super::{Address, Order};
-use crate::abilities::Lasts;
 use crate::error::{Error, require};
 use crate::time::Time;
 use crate::{Control, Event, Id, World};
@@ -54,6 +53,8 @@ pub(super) struct Connection {
     pub character: Option<Id>,
     /// With none, it has yet to say hello.
     pub sight: Option<Sight>,
+    /// The orders of a frame whose view is older than this were meant for another character.
+    first_view: u64,
     spent_bytes: usize,
     frames: VecDeque<Frame>,
     pub obeyed: u64,
@@ -91,8 +92,10 @@ impl World {
         character.map(|id| self.roster.entity(id)).transpose()?;
         let is_free = character.and_then(|id| server.played.get(&id)).is_none_or(|it| it.client == client);
         require(is_free, "a client's character", "one that no other client plays")?;
-        let before = std::mem::replace(&mut self.server().connections.entry(client).or_default().character, character);
+        let (tick, connection) = (self.state.tick, self.server().connections.entry(client).or_default());
+        let before = std::mem::replace(&mut connection.character, character);
         if before != character {
+            connection.first_view = if connection.sight.is_some() { tick + 1 } else { 0 };
             before.into_iter().for_each(|id| self.set_player(id, None));
             character.into_iter().for_each(|id| self.set_player(id, Some(client)));
         }
@@ -118,13 +121,13 @@ impl World {
             }
             None => self.server().played.remove(&id),
         };
-        let (content, Ok(character)) = (self.content.clone(), self.roster.get_mut(id)) else { return };
+        let Ok(character) = self.roster.get_mut(id) else { return };
         character.control = if client.is_some() { Control::Remote } else { Control::Ai };
         character.motion.steer = DVec2::ZERO;
         self.state.inputs.retain(|(who, _)| *who != id);
         self.act(|world| {
             world.watch_with(id, None);
-            world.cancel_abilities_where(id, |grant| content.abilities[grant.ability].lasts == Lasts::WhileHeld);
+            world.abandon_abilities(id);
         });
     }
 
@@ -176,8 +179,8 @@ impl World {
                 connection.frames.pop_front_if(|it| due.len() - first < MOST_ORDERS_PER_TICK && is_due(it))
             {
                 connection.obeyed = frame.number;
-                if let Some((id, played)) = connection.character.and_then(|id| Some((id, server.played.get_mut(&id)?)))
-                {
+                let character = connection.character.filter(|_| frame.saw >= connection.first_view);
+                if let Some((id, played)) = character.and_then(|id| Some((id, server.played.get_mut(&id)?))) {
                     played.view_age = self.tick_length.times(tick.saturating_sub(frame.saw) as f64).min(OLDEST_VIEW);
                     due.extend(frame.orders.into_iter().map(|order| (id, order)));
                 }

@@ -11,7 +11,7 @@ use crate::damage::{Hit, Impact, MaterialDef};
 use crate::equipment::Blade;
 use crate::error::{Error, require};
 use crate::event::Missed;
-use crate::net::{Notice, Order};
+use crate::net::Notice;
 use crate::space::{self, host_direction};
 use crate::time::Time;
 use crate::{Event, Id, World};
@@ -233,7 +233,7 @@ impl World {
     }
 
     fn land_sweep(&mut self, sweep: &Sweep, found: Found) {
-        self.order(|| Order::Contact { target: found.target, material: found.material });
+        self.order_contact(sweep.attacker, found);
         let dealt = self.land(self.hit_by(sweep, found), self.is_played_by_client(sweep.attacker));
         if dealt.has_result(self.content.tags.text(self.content.tags.known.parried)) {
             let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track.as_mut());
