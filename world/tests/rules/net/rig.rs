@@ -1,8 +1,8 @@
 //! A server and its clients, on simulated links.
 
 use fracas_world::{
-    Address, Content, Event, EventKind, Extensions, Id, NetSettings, Peer, Settings, SimulatedLink, Time, World,
-    seconds,
+    Address, CharacterRef, Content, Event, EventKind, Extensions, Id, NetSettings, Peer, Settings, SimulatedLink, Time,
+    World, seconds,
 };
 
 use crate::support::{content, settings, world_with};
@@ -21,6 +21,15 @@ impl Side {
 
     pub fn ticks_of(&self, kind: EventKind) -> Vec<u64> {
         self.events.iter().filter(|(_, event)| event.kind() == kind).map(|&(tick, _)| tick).collect()
+    }
+
+    pub fn count(&self, kind: EventKind) -> usize {
+        self.ticks_of(kind).len()
+    }
+
+    #[track_caller]
+    pub fn of(&self, id: Id) -> CharacterRef<'_> {
+        self.world.character(id).unwrap()
     }
 
     pub fn health(&self, id: Id) -> f64 {
@@ -54,8 +63,12 @@ impl Online {
 
     /// A new client, which has its first update at once.
     pub fn join(&mut self, character: Id) -> &mut World {
+        self.join_with(character, settings())
+    }
+
+    pub fn join_with(&mut self, character: Id, settings: Settings) -> &mut World {
         let (number, server) = (self.clients.len() as u64, &mut self.server.world);
-        let settings = Settings { peer: Peer::Client, ..settings() };
+        let settings = Settings { peer: Peer::Client, ..settings };
         let mut world = world_with(server.content().clone(), self.extensions.clone(), settings);
         server.connect(number, Some(character)).unwrap();
         world.take_messages().iter().for_each(|it| server.receive(Address::Client(number), &it.bytes).unwrap());
@@ -63,6 +76,27 @@ impl Online {
         self.links.push([0, 1].map(|way| SimulatedLink::new(seconds(0.04), Time::ZERO, 2 * number + way)));
         self.clients.push(Side { world, events: Vec::new() });
         &mut self.clients[number as usize].world
+    }
+
+    /// Sets every link, in seconds.
+    pub fn lag(&mut self, latency: f64, jitter: f64) {
+        self.links.iter_mut().flatten().for_each(|it| (it.latency, it.jitter) = (seconds(latency), seconds(jitter)));
+    }
+
+    /// The last client to join goes without a word.
+    pub fn lose_client(&mut self) {
+        self.clients.pop();
+        self.links.pop();
+        self.server.world.disconnect(self.clients.len() as u64);
+    }
+
+    /// The server, and then each client.
+    pub fn sides(&self) -> impl Iterator<Item = &Side> {
+        [&self.server].into_iter().chain(&self.clients)
+    }
+
+    pub fn each<T>(&self, look: impl Fn(&Side) -> T) -> Vec<T> {
+        self.sides().map(look).collect()
     }
 
     pub fn run(&mut self, ticks: u32) {
