@@ -31,6 +31,17 @@ fn a_brawl_takes_a_size_a_length_and_a_seed_and_threads_change_nothing() {
 }
 
 #[test]
+fn a_clients_timeline_has_the_servers_plays_later() {
+    let first_play = |flags: &[&str]| -> f64 {
+        let timeline = printed(&[&["run", "online-duel"], flags].concat());
+        let line = timeline.lines().find(|line| line.contains(" play_started ")).unwrap();
+        line.split_whitespace().next().unwrap().parse().unwrap()
+    };
+    assert!((0.05..0.1).contains(&(first_play(&["--client", "west"]) - first_play(&[]))));
+    assert!(complaint(&["run", "guard", "--client", "hero"]).contains("has no client"));
+}
+
+#[test]
 fn a_shown_file_runs_as_the_built_in_one_does() {
     let (code, timeline, _) = on_file(&["run", "a.ron"], &printed(&["show", "counter"]));
     assert_eq!((code, timeline), (0, printed(&["run", "counter"])));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use arbitrary::{Arbitrary, Result, Unstructured};
-use fracas_world::{Event, EventKind, Extensions, Id, ItemId, Storage, World};
+use fracas_world::{Event, EventKind, Extensions, Id, ItemId, Snapshot, Storage, World};
 
 use crate::calls::{Call, ItemCall, KEYS, Pick, SCENARIO, someone};
 
@@ -15,6 +15,8 @@ fn new_world() -> World {
 struct Twins {
     straight: World,
     restored: World,
+    /// The last one that it was restored from, whose memory the next takes.
+    spent: Option<Snapshot>,
     /// How many of each thing each character has begun and not ended.
     open: BTreeMap<(Id, EventKind), i32>,
     seen: BTreeMap<EventKind, u32>,
@@ -61,7 +63,7 @@ impl Twins {
     }
 
     fn stray(&mut self, bytes: &mut Unstructured) -> Result<()> {
-        let snapshot = self.restored.snapshot().unwrap();
+        let snapshot = self.restored.snapshot_reusing(self.spent.take()).unwrap();
         if bytes.ratio(1, 16)? {
             self.restored = new_world();
         }
@@ -70,7 +72,7 @@ impl Twins {
             _ = call.make(&mut self.restored, who);
             (0..4).for_each(|_| _ = self.restored.step());
         }
-        self.restored.restore(&snapshot).unwrap();
+        self.restored.restore(self.spent.insert(snapshot)).unwrap();
         assert_eq!(self.straight.hash(), self.restored.hash());
         Ok(())
     }
@@ -149,7 +151,7 @@ fn check_gear(world: &World) {
 /// Returns how many events of each kind there were.
 pub fn drive(bytes: &[u8]) -> Result<BTreeMap<EventKind, u32>> {
     let (bytes, (open, seen, items)) = (&mut Unstructured::new(bytes), Default::default());
-    let mut twins = Twins { straight: new_world(), restored: new_world(), open, seen, items };
+    let mut twins = Twins { straight: new_world(), restored: new_world(), spent: None, open, seen, items };
     for n in 0..6 {
         twins.call(Call::Spawn(bytes.arbitrary()?, bytes.arbitrary()?, n % 2 == 0), Id(1));
     }

@@ -5,6 +5,7 @@ mod checks;
 mod crowd;
 mod expectations;
 mod includes;
+mod network;
 mod rollback;
 mod support;
 mod takes;

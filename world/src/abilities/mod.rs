@@ -23,6 +23,8 @@ use crate::tags;
 use crate::time::Time;
 use crate::{Control, Event, Id, World};
 
+const FOR_OTHER_PEERS: &str = "Ability.Fail.Networking";
+
 pub(crate) const NO_PAIRED_ACTION: &str = "Ability.Fail.NoPairedAction";
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -214,6 +216,10 @@ impl World {
                 continue;
             } else if is_running && content.abilities[grant.ability].lasts == Lasts::Toggle {
                 self.stop_ability(id, grant.ability, false);
+            } else if self.is_for_other_peers(id, *grant) {
+                // They get the same press, so nothing has failed that a player should hear of.
+                first_failure.get_or_insert((name(grant), Err(FOR_OTHER_PEERS.into())));
+                continue;
             } else if let Err(reason) = self.try_ability(id, *grant) {
                 first_failure.get_or_insert((name(grant), Err(reason)));
                 continue;
@@ -260,20 +266,25 @@ impl World {
         }
     }
 
+    fn is_for_other_peers(&self, id: Id, grant: Grant) -> bool {
+        match self.content.abilities[grant.ability].policy {
+            Policy::LocalPredicted => false,
+            Policy::LocalOnly => {
+                self.roster.get(id).is_ok_and(|it| it.control == Control::Remote) || self.is_replaying()
+            }
+            Policy::ServerInitiated => !self.is_authority(),
+        }
+    }
+
     /// Why an ability cannot start now, if so.
     pub(crate) fn obstacle(&self, id: Id, grant: Grant) -> Option<Name> {
         let (content, character) = (&*self.content, self.roster.get(id).ok()?);
         let def = &content.abilities[grant.ability];
-        let is_for_other_peers = match def.policy {
-            Policy::LocalPredicted => false,
-            Policy::LocalOnly => character.control == Control::Remote || self.is_replaying(),
-            Policy::ServerInitiated => !self.is_authority(),
-        };
         let is_running =
             character.abilities.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
         let is_searching = matches!(def.does, Some(Behaviour::Paired(_))) && self.is_searching(id, grant.ability);
-        let reason = if is_for_other_peers {
-            "Ability.Fail.Networking"
+        let reason = if self.is_for_other_peers(id, grant) {
+            FOR_OTHER_PEERS
         } else if is_running || is_searching {
             "Ability.Fail.AlreadyRunning"
         } else if character

@@ -91,6 +91,7 @@ fn an_ability_that_the_server_starts_is_heard_of_however_brief() {
     let mut online = Arena { net: Default::default(), ..arena() }.watched();
     online.press("Shout", 30);
     assert_eq!([AbilityStarted, AbilityEnded].map(|it| online.ticks(it)), ["5 | 14 | 13"; 2]);
+    assert_eq!(online.each(|it| it.count(AbilityFailed)), [0; 3]);
 }
 
 #[test]

@@ -39,6 +39,39 @@ fn a_save_in_mid_action_has_the_same_future_across_spawns_and_despawns() {
 }
 
 #[test]
+fn a_snapshot_in_reused_memory_keeps_nothing_of_the_old_one() {
+    let mut world = world(DUEL);
+    let [hero, _] = face_off(&mut world, [Player, Ai]);
+    for crowd in [0, 2, 5] {
+        let mut other = crate::support::world(DUEL);
+        (0..crowd).for_each(|n| _ = other.spawn("Fighter", at(n.into(), 900.0, 0.0)).unwrap());
+        world.key_down(hero, "E").unwrap();
+        run(&mut world, 10);
+        other.restore(&world.snapshot_reusing(other.snapshot().ok()).unwrap()).unwrap();
+        assert_eq!((other.hash(), other.ids()), (world.hash(), world.ids()));
+        assert_eq!(run(&mut other, 10), run(&mut world, 10));
+    }
+}
+
+#[test]
+fn restoring_puts_back_whom_a_character_spares() {
+    for is_spared in [false, true] {
+        let mut world = world(DUEL);
+        let [hero, enemy] = face_off(&mut world, [Player, Ai]);
+        let spare = |world: &mut World, is_spared: bool| {
+            world.set_never_enemies(hero, &[enemy][..is_spared.into()]).unwrap();
+            run(world, 1);
+        };
+        spare(&mut world, is_spared);
+        let saved = world.snapshot().unwrap();
+        spare(&mut world, !is_spared);
+        world.restore(&saved).unwrap();
+        world.key_down(hero, "E").unwrap();
+        assert_eq!(run(&mut world, 5).iter().any(|it| matches!(it, Event::PlayStarted { .. })), !is_spared);
+    }
+}
+
+#[test]
 fn restoring_keeps_a_games_own_components() {
     #[derive(Debug, PartialEq)]
     struct Gold(u32);

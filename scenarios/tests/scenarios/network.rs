@@ -1,0 +1,47 @@
+//! With a network, each player is on a client of its own.
+
+use fracas_scenarios::BuiltIn;
+
+use crate::support::*;
+
+fn online(keys: &str) -> fracas_scenarios::Scenario {
+    let mut scenario = duel(keys);
+    scenario.def.characters[0].control = fracas_world::Control::Player;
+    scenario
+}
+
+#[test]
+fn a_network_needs_a_player_and_a_sane_link() {
+    let paths = |scenario: fracas_scenarios::Scenario| {
+        Vec::from_iter(scenario.check(&Default::default()).0.iter().map(|it| it.error.path.to_string()))
+    };
+    assert_eq!(paths(duel("network: ()")), ["network"]);
+    assert_eq!(paths(online("network: (round_trip: 3, jitter: -1)")), ["network.round_trip", "network.jitter"]);
+    assert_eq!(paths(online("network: (near_radius: -1)")), ["network"]);
+    let seen_by = |name| format!(r#"expect_events: [(event: hit, seen_by: "{name}")]"#);
+    assert_eq!(paths(online(&seen_by("hero"))), ["expect_events[0].seen_by"]);
+    assert_eq!(paths(online(&format!("network: (), {}", seen_by("foe")))), ["expect_events[0].seen_by"]);
+}
+
+#[test]
+fn an_expectation_is_held_against_the_peer_that_it_names() {
+    let failures = |seen_by: &str| {
+        let keys = format!(
+            r#"network: (round_trip: 0.4), script: [(at: 0, who: "hero", does: inject("Input.LightAttack"))],
+            expect_events: [(event: move_started, who: "hero", until: 0.1, {seen_by})]"#
+        );
+        finish(start(online(&keys))).failures().len()
+    };
+    assert_eq!([r#"seen_by: "hero""#, ""].map(failures), [0, 1]);
+}
+
+#[test]
+fn an_armys_viewers_are_clients_that_know_only_who_is_near() {
+    let text = BuiltIn::named("brawl").unwrap().text.replace("size: 2000", "size: 400, mixed: true, viewers: 3");
+    let mut scenario = read(&text.replace("armies:", "network: (near_radius: 500), armies:")).unwrap();
+    scenario.def.seconds = Some(fracas_world::seconds(1.0));
+    scenario.def.expect_events.clear();
+    let run = finish(start(scenario));
+    assert_eq!((run.clients.len(), run.failures().len()), (3, 0));
+    assert!(run.clients.iter().all(|it| (5..80).contains(&it.world.character_count())));
+}
