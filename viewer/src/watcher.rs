@@ -1,6 +1,6 @@
 //! Noticing that a file has been saved.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 /// In seconds.
@@ -10,7 +10,7 @@ const RETRY_SHARE: f64 = 20.0;
 
 type Stamp = Option<(SystemTime, u64)>;
 
-fn stamp(path: &PathBuf) -> Stamp {
+fn stamp(path: &Path) -> Stamp {
     path.metadata().and_then(|it| Ok((it.modified()?, it.len()))).ok()
 }
 

@@ -112,15 +112,20 @@ impl Game {
                 ];
                 client.world.request(own, requests[usize::from(what.0) % requests.len()].clone())
             }
-            Deed::Network(Pick(..20), delay) => Ok(self.join(number, anyone, delay)),
+            Deed::Network(Pick(..20), delay) => {
+                self.join(number, anyone, delay);
+                Ok(())
+            }
             Deed::Network(Pick(20..50), Pick(n)) => self.server.connect(number as u64, Some(anyone).filter(|_| n > 30)),
             Deed::Network(Pick(50..90), Pick(n)) => {
-                Ok(client.links[usize::from(n % 2)].latency = seconds(f64::from(n % 16) * 0.01))
+                client.links[usize::from(n % 2)].latency = seconds(f64::from(n % 16) * 0.01);
+                Ok(())
             }
             Deed::Network(Pick(90..110), _) => self.server.assign(SpotId(1), "Victim", Some(anyone)),
             Deed::Network(_, _) => Call::Daze.make(&mut self.server, anyone),
             Deed::Spoil(is_down, place, with) => {
-                Ok(client.spoilers[usize::from(is_down)] = (!self.is_honest).then_some((place, with)))
+                client.spoilers[usize::from(is_down)] = (!self.is_honest).then_some((place, with));
+                Ok(())
             }
         };
     }

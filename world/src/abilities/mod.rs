@@ -1,6 +1,8 @@
-//! Abilities: granting, starting, ending, and answering gameplay events.
+//! Abilities: granting them, a game's calls, and answering gameplay events.
 
 mod def;
+mod input;
+mod running;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -13,15 +15,11 @@ pub(crate) use def::check;
 pub use def::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
 
 use crate::character::Character;
-use crate::clips::Owner;
 use crate::content::{Key, Linked, Name};
 use crate::error::Error;
 use crate::input::Moment;
-use crate::net::Order;
-use crate::paired::Origin;
-use crate::tags;
 use crate::time::Time;
-use crate::{Control, Event, Id, World};
+use crate::{Event, Id, World};
 
 const FOR_OTHER_PEERS: &str = "Ability.Fail.Networking";
 
@@ -193,230 +191,6 @@ impl World {
             .get(id)
             .map(|character| character.abilities.grants.iter().copied().filter(wanted).collect())
             .unwrap_or_default()
-    }
-
-    /// Offers an input to the abilities on its tag. Gives nothing if there are none, and otherwise who took it or why
-    /// the first could not.
-    pub(crate) fn offer_to_abilities(
-        &mut self,
-        id: Id,
-        input: Tag,
-        moment: Moment,
-    ) -> Option<(Name, Result<(), Name>)> {
-        let content = self.content.clone();
-        let grants =
-            self.grants_where(id, |grant| grant.row(&content).input.as_ref().is_some_and(|name| name.tag() == input));
-        let name = |grant: &Grant| content.abilities.name(grant.ability).clone();
-        let mut first_failure = None;
-        for grant in &grants {
-            let is_running = grant.running.is_some();
-            if is_running && grant.forwards_input(&content) {
-                self.deliver(id, *grant, moment);
-            } else if moment != Moment::Pressed {
-                continue;
-            } else if is_running && content.abilities[grant.ability].lasts == Lasts::Toggle {
-                self.stop_ability(id, grant.ability, false);
-            } else if self.is_for_other_peers(id, *grant) {
-                // They get the same press, so nothing has failed that a player should hear of.
-                first_failure.get_or_insert((name(grant), Err(FOR_OTHER_PEERS.into())));
-                continue;
-            } else if let Err(reason) = self.try_ability(id, *grant) {
-                first_failure.get_or_insert((name(grant), Err(reason)));
-                continue;
-            }
-            return Some((name(grant), Ok(())));
-        }
-        first_failure
-    }
-
-    fn deliver(&mut self, id: Id, grant: Grant, moment: Moment) {
-        let content = self.content.clone();
-        let def = &content.abilities[grant.ability];
-        if grant.running.is_none() {
-            return;
-        }
-        self.events.push(Event::InputForwarded {
-            who: id,
-            ability: content.abilities.name(grant.ability).clone(),
-            moment,
-        });
-        if let Some(Behaviour::Custom(code)) = &def.does {
-            content.extensions.abilities[code.key()].input(self, id, moment);
-        }
-        if def.lasts == Lasts::WhileHeld && moment != Moment::Pressed {
-            self.stop_ability(id, grant.ability, false);
-        }
-    }
-
-    /// Whoever held its keys has gone, so no ability may go on waiting for a release.
-    pub(crate) fn abandon_abilities(&mut self, id: Id) {
-        let content = self.content.clone();
-        self.cancel_abilities_where(id, |grant| content.abilities[grant.ability].lasts == Lasts::WhileHeld);
-        for grant in self.grants_where(id, |grant| grant.forwards_input(&content)) {
-            self.deliver(id, grant, Moment::Released);
-        }
-    }
-
-    /// Cuts a move for a local ability that a client has started, if that is one which would.
-    pub(crate) fn interrupt_for(&mut self, id: Id, key: Key<AbilityDef>) {
-        let def = &self.content.abilities[key];
-        let cuts = |grant: &Grant| grant.ability == key && (grant.interrupts(&self.content) || def.clip.is_some());
-        if def.policy == Policy::LocalOnly && !self.grants_where(id, cuts).is_empty() {
-            self.cut_move(id);
-        }
-    }
-
-    fn is_for_other_peers(&self, id: Id, grant: Grant) -> bool {
-        match self.content.abilities[grant.ability].policy {
-            Policy::LocalPredicted => false,
-            Policy::LocalOnly => {
-                self.roster.get(id).is_ok_and(|it| it.control == Control::Remote) || self.is_replaying()
-            }
-            Policy::ServerInitiated => !self.is_authority(),
-        }
-    }
-
-    /// Why an ability cannot start now, if so.
-    pub(crate) fn obstacle(&self, id: Id, grant: Grant) -> Option<Name> {
-        let (content, character) = (&*self.content, self.roster.get(id).ok()?);
-        let def = &content.abilities[grant.ability];
-        let is_running =
-            character.abilities.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
-        let is_searching = matches!(def.does, Some(Behaviour::Paired(_))) && self.is_searching(id, grant.ability);
-        let reason = if self.is_for_other_peers(id, grant) {
-            FOR_OTHER_PEERS
-        } else if is_running || is_searching {
-            "Ability.Fail.AlreadyRunning"
-        } else if character
-            .abilities
-            .cooldowns
-            .iter()
-            .any(|&(ability, until)| ability == grant.ability && until > self.state.now)
-        {
-            "Ability.Fail.Cooldown"
-        } else if character.first_unaffordable(content, &def.cost).is_some() {
-            "Ability.Fail.Cost"
-        } else if content.tags.first_missing(&character.tags, &def.required_tags).is_some() {
-            "Ability.Fail.TagsMissing"
-        } else if content.tags.has_any(&character.tags, &def.blocked_tags) {
-            "Ability.Fail.TagsBlocked"
-        } else if let Some(Behaviour::Custom(code)) = &def.does {
-            return content.extensions.abilities[code.key()].obstacle(self.character(id).ok()?);
-        } else {
-            return None;
-        };
-        Some(reason.into())
-    }
-
-    fn try_ability(&mut self, id: Id, grant: Grant) -> Result<(), Name> {
-        if let Some(reason) = self.obstacle(id, grant) {
-            self.fail_ability(id, grant.ability, reason.clone());
-            return Err(reason);
-        }
-        match &self.content.abilities[grant.ability].does {
-            Some(Behaviour::Paired(search)) => self.ask(id, search.key(), Origin::Ability(grant.ability)),
-            _ => self.start_ability(id, grant),
-        }
-        Ok(())
-    }
-
-    pub(crate) fn fail_ability(&mut self, id: Id, ability: Key<AbilityDef>, reason: Name) {
-        self.events.push(Event::AbilityFailed {
-            who: id,
-            ability: self.content.abilities.name(ability).clone(),
-            reason,
-        });
-    }
-
-    /// Starts one that has passed its checks.
-    pub(crate) fn start_ability(&mut self, id: Id, grant: Grant) {
-        let (content, now, key) = (self.content.clone(), self.state.now, grant.ability);
-        let def = &content.abilities[key];
-        if def.policy == Policy::LocalOnly {
-            self.order(|| Order::Interrupt(key));
-        }
-        if grant.interrupts(&content) {
-            self.cut_move(id);
-        }
-        self.cancel_tagged(id, &tags::list(&def.cancel_tags));
-
-        let Ok(character) = self.roster.change(id) else { return };
-        // What was cancelled may have revoked it, or started it.
-        let is_running = character.abilities.grants.iter().any(|other| other.ability == key && other.running.is_some());
-        let held =
-            character.abilities_mut().grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
-        let Some(held) = held.filter(|_| !is_running) else { return };
-        let until = if let Lasts::Seconds(duration) = def.lasts { now + duration } else { Time::NEVER };
-        held.running = Some(until);
-        character.wake = character.wake.min(until);
-        character.abilities_mut().cooldowns.retain(|&(_, until)| until > now);
-        character.abilities_mut().cooldowns.extend((def.cooldown > Time::ZERO).then_some((key, now + def.cooldown)));
-        character.tags.add_all(&def.held_tags);
-        self.events.push(Event::AbilityStarted { who: id, ability: content.abilities.name(key).clone() });
-        if def.policy == Policy::ServerInitiated {
-            self.tell_of_ability(id, key);
-        }
-        self.pay(id, &def.cost);
-        def.effects.iter().for_each(|effect| self.start_effect(id, effect.key(), None));
-        if let Some(clip) = &def.clip {
-            self.start_clip(id, clip.key(), Owner::Ability(key), None, 1.0);
-        }
-        match &def.does {
-            Some(Behaviour::LockOn) => {
-                let lock = self.next_lock(id);
-                self.change_lock(id, lock);
-            }
-            Some(Behaviour::Custom(code)) => content.extensions.abilities[code.key()].started(self, id),
-            Some(Behaviour::Paired(_)) | None => {}
-        }
-        if def.lasts == Lasts::UntilDone && def.clip.is_none() && !matches!(def.does, Some(Behaviour::Paired(_))) {
-            self.stop_ability(id, key, false);
-        }
-    }
-
-    pub(crate) fn stop_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
-        let is_puppet = self.is_puppet(id);
-        let Some(character) = self.roster.get_mut(id).ok().filter(|it| !is_puppet || it.is_leaving) else { return };
-        if character
-            .abilities_mut()
-            .grants
-            .iter_mut()
-            .any(|grant| grant.ability == key && grant.running.take().is_some())
-        {
-            self.after_ability(id, key, is_cancelled);
-        }
-    }
-
-    fn after_ability(&mut self, id: Id, key: Key<AbilityDef>, is_cancelled: bool) {
-        let (content, Ok(character)) = (self.content.clone(), self.roster.change(id)) else { return };
-        let def = &content.abilities[key];
-        character.tags.remove_all(&def.held_tags);
-        if self.clip_owner(id) == Some(Owner::Ability(key)) {
-            self.take_clip(id);
-        }
-        self.events.push(Event::AbilityEnded { who: id, ability: content.abilities.name(key).clone(), is_cancelled });
-        match &def.does {
-            Some(Behaviour::Custom(code)) => content.extensions.abilities[code.key()].ended(self, id, is_cancelled),
-            Some(Behaviour::Paired(_)) if is_cancelled => self.leave_triggered_play(id, key),
-            _ => {}
-        }
-    }
-
-    pub(crate) fn cancel_tagged(&mut self, id: Id, cancel_tags: &[Tag]) {
-        if !cancel_tags.is_empty() {
-            let content = self.content.clone();
-            let is_tagged = |grant: &Grant| {
-                let own = tags::list(&content.abilities[grant.ability].tags);
-                cancel_tags.iter().any(|&tag| content.tags.has(&own, tag))
-            };
-            self.cancel_abilities_where(id, is_tagged);
-        }
-    }
-
-    pub(crate) fn cancel_abilities_where(&mut self, id: Id, wanted: impl Fn(&Grant) -> bool) {
-        for grant in self.grants_where(id, |grant| grant.running.is_some() && wanted(grant)) {
-            self.stop_ability(id, grant.ability, true);
-        }
     }
 
     /// Ends a character's abilities and effects whose time is up.

@@ -96,7 +96,10 @@ pub fn rollback(characters: usize, effort: Effort) -> Result<Vec<Overhead>, Fail
     let measure = |(workload, reuses)| {
         let mut kept = None;
         let [time, ticks] = in_turns(&mut plain, effort, || {
-            let saving = time(|| Ok(kept = Some(run.world.snapshot_reusing(kept.take().filter(|_| reuses))?)))?;
+            let saving = time(|| {
+                kept = Some(run.world.snapshot_reusing(kept.take().filter(|_| reuses))?);
+                Ok(())
+            })?;
             // The minds are not rolled back, so it is the world alone that goes astray.
             run.world.step()?;
             let restoring = time(|| Ok(run.world.restore(kept.as_ref().ok_or("it was saved")?)?))?;
@@ -145,7 +148,8 @@ pub fn server(characters: usize, effort: Effort) -> Result<Vec<Overhead>, Failur
             time(|| {
                 recording.next().into_iter().flatten().try_for_each(|(from, bytes)| run.world.receive(*from, bytes))?;
                 run.step()?;
-                Ok(drop(run.world.take_messages()))
+                run.world.take_messages();
+                Ok(())
             })
         })?;
         if run.world.hash() != hash || !run.failures().is_empty() {
