@@ -1,18 +1,19 @@
 //! With a network, each player is on a client of its own.
 
-use fracas_scenarios::BuiltIn;
+use fracas_scenarios::{BuiltIn, Scenario};
+use fracas_world::{Control, Event, seconds};
 
 use crate::support::*;
 
-fn online(keys: &str) -> fracas_scenarios::Scenario {
+fn online(keys: &str) -> Scenario {
     let mut scenario = duel(keys);
-    scenario.def.characters[0].control = fracas_world::Control::Player;
+    scenario.def.characters[0].control = Control::Player;
     scenario
 }
 
 #[test]
 fn a_network_needs_a_player_and_a_sane_link() {
-    let paths = |scenario: fracas_scenarios::Scenario| {
+    let paths = |scenario: Scenario| {
         Vec::from_iter(scenario.check(&Default::default()).0.iter().map(|it| it.error.path.to_string()))
     };
     assert_eq!(paths(duel("network: ()")), ["network"]);
@@ -36,10 +37,25 @@ fn an_expectation_is_held_against_the_peer_that_it_names() {
 }
 
 #[test]
+fn a_partners_late_role_starts_on_a_client_without_waiting_for_an_update() {
+    let mut scenario = read(BuiltIn::named("online-duel").unwrap().text).unwrap();
+    scenario.def.network.as_mut().unwrap().jitter = seconds(0.0);
+    let mut run = start(scenario);
+    let (west, east) = (run.id_of("west").unwrap(), run.id_of("east").unwrap());
+    let mut cuts = Vec::new();
+    while run.world.now() < seconds(4.5) {
+        run.step().unwrap();
+        let is_cut = |it: &Event| matches!(it, Event::MoveEnded { who, name, is_cut: true } if *who == east && **name == *"Chop");
+        cuts.extend([None, Some(west)].iter().filter(|&&peer| run.news(peer).any(is_cut)).map(|_| run.world.ticks()));
+    }
+    assert_eq!(cuts, [cuts[0], cuts[0] + 4], "three ticks on the link, and one to be read");
+}
+
+#[test]
 fn an_armys_viewers_are_clients_that_know_only_who_is_near() {
     let text = BuiltIn::named("brawl").unwrap().text.replace("size: 2000", "size: 400, mixed: true, viewers: 3");
     let mut scenario = read(&text.replace("armies:", "network: (near_radius: 500), armies:")).unwrap();
-    scenario.def.seconds = Some(fracas_world::seconds(1.0));
+    scenario.def.seconds = Some(seconds(1.0));
     scenario.def.expect_events.clear();
     let run = finish(start(scenario));
     assert_eq!((run.clients.len(), run.failures().len()), (3, 0));

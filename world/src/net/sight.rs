@@ -32,6 +32,7 @@ pub(super) struct Sight {
     own: Option<Box<Own>>,
     own_gear: Option<Arc<Gear>>,
     own_play: Option<PlayId>,
+    own_progress: usize,
     /// In order of id.
     others: Vec<Seen>,
     /// Each with its roles' phases.
@@ -181,6 +182,7 @@ impl Sight {
             (self.own, self.own_gear) = (None, None);
         }
         (self.player, update.player, self.own_play) = (player, player, character.as_ref().and_then(|it| it.play));
+        self.own_progress = world.progress_of(self.own_play);
         let Some(character) = character else { return };
         self.centre = character.stance.feet;
         let own = Box::new(Own::of(&character, &world.content, &world.state.freed));
@@ -227,13 +229,14 @@ impl Sight {
 }
 
 impl World {
-    /// Each client has its turn on another tick, so that the work is spread. One whose own play has begun or ended does not wait.
+    /// Each client has its turn on another tick, so that the work is spread. News of its own play does not wait.
     pub(super) fn send_updates(&mut self) {
         let Some(server) = &self.net.server else { return };
         let period = (self.settings.net.update_interval.over(self.tick_length).round() as u64).max(1);
         let is_due = |turn: u64, sight: &Sight| {
             let play = sight.player.and_then(|id| self.roster.get(id).ok()?.play);
-            (self.state.tick + turn).is_multiple_of(period) || play != sight.own_play
+            (self.state.tick + turn).is_multiple_of(period)
+                || (play, self.progress_of(play)) != (sight.own_play, sight.own_progress)
         };
         let due = (0..)
             .zip(&server.connections)

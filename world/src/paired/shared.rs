@@ -73,6 +73,12 @@ impl SharedPlay {
 }
 
 impl World {
+    /// It grows whenever a role joins, starts its clip or is let go.
+    pub(crate) fn progress_of(&self, play: Option<PlayId>) -> usize {
+        let roles = play.and_then(|id| self.state.plays.get(&id)).into_iter().flat_map(|play| &play.roles);
+        roles.map(|role| role.phase as usize + usize::from(role.has_started_clip)).sum()
+    }
+
     /// With none, it has ended or is no longer near.
     pub(crate) fn adopt_play(&mut self, id: PlayId, shared: Option<SharedPlay>) {
         let seats = shared.iter().flat_map(|it| it.opening.seats.iter().zip(&it.roles));
