@@ -11,9 +11,9 @@ use fracas_scenarios::crowd::Crowd;
 const CHARACTERS: usize = 10_000;
 
 fn pairing(criterion: &mut Criterion) {
-    for workload in Workload::ALL {
+    for workload in Workload::HEADLINE {
         let frames = workload.frames(CHARACTERS);
-        let mut group = criterion.benchmark_group(workload.name());
+        let mut group = criterion.benchmark_group(workload.name);
         group.throughput(Throughput::Elements(workload.characters(CHARACTERS) as u64));
 
         let fracas = &mut Fracas::new(workload, NonZeroUsize::MIN, None);
@@ -35,8 +35,8 @@ fn pairing(criterion: &mut Criterion) {
 
 /// The plain radius query, once around everyone in the melee crowd.
 fn gathering(criterion: &mut Criterion) {
-    let mut fracas = Fracas::new(Workload::FindMelee, NonZeroUsize::MIN, None);
-    fracas.run(&Workload::FindMelee.frames(CHARACTERS)[0], 0);
+    let mut fracas = Fracas::new(Workload::FIND_MELEE, NonZeroUsize::MIN, None);
+    fracas.run(&Workload::FIND_MELEE.frames(CHARACTERS)[0], 0);
     let kernel = &mut fracas.battle.kernel;
     let areas: Vec<_> =
         kernel.bodies().map(|body| Area { pose: body.pose(), radius: 400.0, half_angle: 180.0 }).collect();

@@ -1,19 +1,20 @@
 //! Runs the scalar rules over an index, a frame at a time.
 
-use fracas_kernel::Refusal;
+use fracas_kernel::{MAX_ROLES, Refusal};
 use fracas_scenarios::crowd::{Ask, Crowd};
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::index::{Body, FlatSpatial, Grid, Index, Kiddo, LinearScan, Rstar};
 use crate::rules::{Answer, Frame, Pick, Request, Rules, Scratch};
+use crate::workload::Hint;
 use crate::{Contender, Operation, Outcome, Workload};
 
 /// Enough requests to hide the cost of handing them to a thread.
 const REQUESTS_PER_TASK: usize = 256;
-const UNANSWERED: Answer = Err(Refusal::NoOptions);
+const USUAL_ROLES: usize = 4;
 
-/// The baselines of a workload, each with the settings that are fastest on it at 10,000 characters.
+/// The baselines of a headline workload, each with the settings that are fastest on it at 10,000 characters.
 ///
 /// With more than one thread, `find` and any index that can be built in parallel use a pool of that size.
 /// The requests of `pair` are always served on one thread.
@@ -23,55 +24,69 @@ const UNANSWERED: Answer = Err(Refusal::NoOptions);
 /// If the threads cannot be started.
 pub fn baselines(workload: Workload, threads: usize) -> Vec<Box<dyn Contender>> {
     // Where few ask, a coarse index that is quick to build beats a fine one.
-    let kiddo = match workload {
-        Workload::PairFrame => Baseline::boxed(Kiddo::<1024>::default(), workload, threads),
-        Workload::PairMeleeTenth => Baseline::boxed(Kiddo::<256>::default(), workload, threads),
-        _ => Baseline::boxed(Kiddo::<64>::default(), workload, threads),
+    let kiddo = match workload.hint {
+        Hint::FewAsk => over(Kiddo::<1024>::default(), workload, threads),
+        Hint::SomeAsk => over(Kiddo::<256>::default(), workload, threads),
+        _ => over(Kiddo::<64>::default(), workload, threads),
     };
-    let rstar = match workload {
-        Workload::PairFrame | Workload::PairMeleeTenth => Baseline::boxed(Rstar::<40>::default(), workload, threads),
-        _ => Baseline::boxed(Rstar::<24>::default(), workload, threads),
+    let rstar = match workload.hint {
+        Hint::FewAsk | Hint::SomeAsk => over(Rstar::<40>::default(), workload, threads),
+        _ => over(Rstar::<24>::default(), workload, threads),
     };
-    let flat_spatial = FlatSpatial::new(match workload {
-        Workload::FindCrush => 400,
-        Workload::FindSparse | Workload::PairFrame => 1600,
+    let flat_spatial = FlatSpatial::new(match workload.hint {
+        Hint::Dense => 400,
+        Hint::Sparse | Hint::FewAsk => 1600,
         _ => 800,
     });
-    let grid = match workload {
-        Workload::FindCrush => Grid::new(50.0, 200.0),
-        Workload::FindSparse => Grid::new(200.0, 800.0),
-        _ => Grid::new(100.0, 400.0),
-    };
-    let mut contenders =
-        vec![kiddo, rstar, Baseline::boxed(flat_spatial, workload, threads), Baseline::boxed(grid, workload, threads)];
-    if workload == Workload::PairFrame {
-        contenders.push(Baseline::boxed(LinearScan::default(), workload, threads));
+    let mut contenders = vec![kiddo, rstar, over(flat_spatial, workload, threads), scalar_grid(workload, threads)];
+    if workload == Workload::PAIR_FRAME {
+        contenders.push(over(LinearScan::default(), workload, threads));
     }
     contenders
 }
 
-struct Baseline<I> {
+/// The one baseline that covers every workload.
+pub fn scalar_grid(workload: Workload, threads: usize) -> Box<dyn Contender> {
+    let grid = match workload.hint {
+        Hint::Dense => Grid::new(50.0, 200.0),
+        Hint::Sparse => Grid::new(200.0, 800.0),
+        _ => Grid::new(100.0, 400.0),
+    };
+    if (workload.content)().actions.values().any(|action| action.roles.len() > USUAL_ROLES) {
+        Baseline::<_, MAX_ROLES>::boxed(grid, workload, threads)
+    } else {
+        over(grid, workload, threads)
+    }
+}
+
+fn over(index: impl Index + 'static, workload: Workload, threads: usize) -> Box<dyn Contender> {
+    Baseline::<_, USUAL_ROLES>::boxed(index, workload, threads)
+}
+
+struct Baseline<I, const ROLES: usize> {
     index: I,
-    rules: Rules,
+    rules: Rules<ROLES>,
     operation: Operation,
     pool: Option<ThreadPool>,
-    scratch: Scratch,
+    scratch: Scratch<ROLES>,
     /// By id. Nobody is ever busy in `find`.
     busy: Vec<bool>,
-    answers: Vec<Answer>,
+    answers: Vec<Answer<ROLES>>,
     /// Threads cannot safely scatter into `answers`, so they fill this in the index's order first.
-    staged: Vec<Answer>,
+    staged: Vec<Answer<ROLES>>,
     /// Each id's place in `staged`.
     places: Vec<u32>,
 }
 
-impl<I: Index + 'static> Baseline<I> {
+impl<I: Index + 'static, const ROLES: usize> Baseline<I, ROLES> {
+    const UNANSWERED: Answer<ROLES> = Err(Refusal::NoOptions);
+
     fn boxed(index: I, workload: Workload, threads: usize) -> Box<dyn Contender> {
         let start_pool = || ThreadPoolBuilder::new().num_threads(threads).build().expect("the threads start");
         Box::new(Self {
             index,
-            rules: Rules::compile(&workload.content()),
-            operation: workload.operation(),
+            rules: Rules::compile(workload),
+            operation: workload.operation,
             pool: (threads > 1).then(start_pool),
             scratch: Scratch::default(),
             busy: Vec::new(),
@@ -94,9 +109,9 @@ impl<I: Index + 'static> Baseline<I> {
                 self.answers[askers[place].id as usize] = frame.find(request, &mut self.scratch);
             });
         };
-        self.staged.resize(askers.len(), UNANSWERED);
+        self.staged.resize(askers.len(), Self::UNANSWERED);
         self.places.resize(askers.len(), 0);
-        let serve = |scratch: &mut Scratch, (staged, askers): (&mut [Answer], &[Body])| {
+        let serve = |scratch: &mut Scratch<ROLES>, (staged, askers): (&mut [Answer<ROLES>], &[Body])| {
             fetch_ahead(askers, request, |place, request| staged[place] = frame.find(request, scratch));
         };
         pool.install(|| {
@@ -136,14 +151,14 @@ fn fetch_ahead<T>(items: &[T], fetch: impl Fn(&T) -> Request, mut serve: impl Fn
     }
 }
 
-impl<I: Index + 'static> Contender for Baseline<I> {
+impl<I: Index + 'static, const ROLES: usize> Contender for Baseline<I, ROLES> {
     fn name(&self) -> &'static str {
         I::NAME
     }
 
     fn run(&mut self, crowd: &Crowd, tick: u64) {
         self.index.rebuild(crowd, self.pool.as_ref());
-        self.answers.resize(crowd.asks.len(), UNANSWERED);
+        self.answers.resize(crowd.asks.len(), Self::UNANSWERED);
         match self.operation {
             Operation::Find => self.find(crowd),
             Operation::Pair => self.pair(crowd, tick),

@@ -3,9 +3,10 @@
 use std::array;
 use std::num::NonZeroUsize;
 
-use fracas_kernel::{Answer, Backend, Draw, Hooks, Rayon};
+use fracas_kernel::{Answer, Backend, Draw, Hooks, Kernel, Rayon, Request};
 use fracas_scenarios::crowd::{Battle, Crowd};
 
+use crate::hooks::HOOKS;
 use crate::{Contender, Fit, Operation, Outcome, Workload};
 
 /// The kernel, set up for one workload.
@@ -13,7 +14,7 @@ pub struct Fracas {
     name: &'static str,
     /// Open, so that stages can be timed apart.
     pub battle: Battle,
-    operation: Operation,
+    workload: Workload,
     answers: Vec<Answer>,
 }
 
@@ -24,7 +25,7 @@ impl Fracas {
     ///
     /// If the threads cannot be started, or this CPU lacks the back end.
     pub fn new(workload: Workload, threads: NonZeroUsize, backend: Option<Backend>) -> Self {
-        let mut battle = Battle::new(&workload.content()).expect("the content is valid");
+        let mut battle = Battle::new(&(workload.content)()).expect("the content is valid");
         battle.kernel.set_executor(Rayon::with_threads(threads).expect("the threads start"));
         battle.kernel.set_backend(backend.unwrap_or_else(Backend::best)).expect("the CPU has the back end");
         let name = match backend {
@@ -33,18 +34,30 @@ impl Fracas {
             Some(Backend::Avx2) => "fracas-avx2",
             Some(Backend::Avx512) => "fracas-avx512",
         };
-        Self { name, battle, operation: workload.operation(), answers: Vec::new() }
+        Self { name, battle, workload, answers: Vec::new() }
     }
 
     /// Answers the requests of the crowd that was last loaded.
     pub fn answer(&mut self, crowd: &Crowd, tick: u64) {
-        let (kernel, requests) = (&mut self.battle.kernel, crowd.requests(&self.battle.sets));
-        let answered = match self.operation {
-            Operation::Find => kernel.find(requests, Hooks::NONE, &mut self.answers),
-            Operation::Pair => kernel.pair(requests, Draw { seed: 0, tick }, Hooks::NONE, &mut self.answers),
-        };
-        answered.expect("the requests are valid");
+        let Self { battle: Battle { kernel, sets }, workload, answers, .. } = self;
+        let requests = crowd.requests(sets);
+        match workload.radius {
+            None => ask(kernel, workload, requests, tick, answers),
+            Some(radius) => {
+                let own = requests.zip(&crowd.asks).map(|(it, ask)| Request { gather_radius: radius(ask.set), ..it });
+                ask(kernel, workload, own, tick, answers);
+            }
+        }
     }
+}
+
+fn ask(kernel: &mut Kernel, workload: &Workload, requests: impl Iterator<Item = Request>, tick: u64, out: &mut Vec<Answer>) {
+    let hooks = if workload.has_hooks { HOOKS } else { Hooks::NONE };
+    let answered = match workload.operation {
+        Operation::Find => kernel.find(requests, hooks, out),
+        Operation::Pair => kernel.pair(requests, Draw { seed: 0, tick }, hooks, out),
+    };
+    answered.expect("the requests are valid");
 }
 
 impl Contender for Fracas {

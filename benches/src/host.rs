@@ -1,10 +1,10 @@
 //! A contender in another language, which runs as a child process and times itself.
 //!
 //! They talk through its standard streams, in 32-bit words of this machine's byte order. A list or a text is its length
-//! and then its items. The host gets the content as JSON, the flags' tags and the sets' names; whether to pair, whether
-//! there are pickers, and the numbers of characters, asks and frames; and each frame's 64-byte structs and asks. It
-//! gives the first frame's answers. From then on it gets the milliseconds of a turn, and gives each run's seconds as a
-//! double, and then a negative one.
+//! and then its items. The host gets the content as JSON, the flags' tags, and the sets' names and radii; whether to
+//! pair, whether there are pickers and hooks, and the numbers of characters, asks and frames; and each frame's 64-byte
+//! structs and asks. It gives the first frame's answers. From then on it gets the milliseconds of a turn, and gives each
+//! run's seconds as a double, and then a negative one.
 
 use std::io::{self, BufReader, BufWriter, Read, Write};
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
@@ -31,15 +31,17 @@ impl Host {
         let (to, from) = child.stdin.take().zip(child.stdout.take()).expect("both streams are piped");
         let mut host = Self { child, to: BufWriter::new(to), from: BufReader::new(from) };
 
-        let Content { actions, sets, tags } = workload.content();
+        let Content { actions, sets, tags } = (workload.content)();
         let set_names: Vec<_> = sets.keys().cloned().collect();
         host.send_text(&serde_json::to_string(&Scene { actions, sets, ..Scene::default() })?)?;
-        for names in [tags, set_names] {
+        for names in [&tags, &set_names] {
             host.send([names.len() as u32])?;
             names.iter().try_for_each(|name| host.send_text(name))?;
         }
+        let radius = |set| workload.radius.map_or(400.0, |radius| radius(set));
+        host.send((0..set_names.len() as u32).map(|set| radius(set).to_bits()))?;
         let first = &frames[0];
-        host.send([workload.operation() == Operation::Pair, !first.targets.is_empty()].map(u32::from))?;
+        host.send([workload.operation == Operation::Pair, !first.targets.is_empty(), workload.has_hooks].map(u32::from))?;
         host.send([first.positions.len(), first.asks.len(), frames.len()].map(|count| count as u32))?;
         frames.iter().try_for_each(|frame| host.send_frame(frame))?;
         host.to.flush()?;

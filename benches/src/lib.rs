@@ -7,12 +7,13 @@ mod baseline;
 mod buffer;
 mod contender;
 mod fracas;
+mod hooks;
 mod host;
 mod index;
 mod rules;
 mod workload;
 
-pub use baseline::baselines;
+pub use baseline::{baselines, scalar_grid};
 pub use contender::{Contender, Fit, Outcome};
 pub use fracas::Fracas;
 pub use host::Host;

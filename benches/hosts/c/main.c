@@ -24,7 +24,8 @@ typedef struct Frame {
 } Frame;
 
 static FracasKernel *kernel;
-static FracasSet sets[32];
+static FracasSet sets[64];
+static float *radii;
 static FracasRequest *requests;
 static FracasAnswer *answers;
 static uint32_t pairs, has_pickers, soldier_count, ask_count;
@@ -65,10 +66,17 @@ static void run(const Frame *frame, uint64_t tick) {
     for (uint32_t n = 0; n < ask_count; n++) {
         requests[n].asker = frame->asks[n].asker;
         requests[n].set = sets[frame->asks[n].set];
+        requests[n].gather_radius_cm = radii[frame->asks[n].set];
     }
     ok(pairs ? fracas_pair(kernel, requests, ask_count, 0, tick, answers, ask_count)
              : fracas_find(kernel, requests, ask_count, answers, ask_count));
 }
+
+static bool allow(void *context, uint32_t asker, uint32_t body) { return (void)context, asker != body; }
+
+static float score_alike(void *context, uint32_t asker, uint32_t body) { return (void)context, (float)(asker == body); }
+
+static bool never_block(void *context, const FracasPoint *slot, float radius) { return (void)context, (void)slot, radius < 0; }
 
 static double now(void) {
     struct timespec time;
@@ -85,12 +93,17 @@ int main(void) {
     uint32_t tag_count = receive_number();
     for (uint32_t n = 0; n < tag_count; n++) ok(fracas_add_tag(kernel, receive(receive_number()), &tags[n]));
     ok(fracas_set_flag_tags(kernel, tags, tag_count));
-    for (uint32_t n = 0, count = receive_number(); n < count; n++) {
-        ok(fracas_get_set(kernel, receive(receive_number()), &sets[n]));
-    }
+    uint32_t set_count = receive_number();
+    for (uint32_t n = 0; n < set_count; n++) ok(fracas_get_set(kernel, receive(receive_number()), &sets[n]));
+    radii = receive(set_count * sizeof *radii);
 
     pairs = receive_number();
     has_pickers = receive_number();
+    if (receive_number()) {
+        ok(fracas_set_rule(kernel, "rule", &(FracasRule){.allows_candidate = allow}));
+        ok(fracas_set_scorer(kernel, "scorer", &(FracasScorer){.score = score_alike}));
+        ok(fracas_set_walls(kernel, &(FracasWalls){.blocks = never_block}));
+    }
     soldier_count = receive_number();
     ask_count = receive_number();
     uint32_t frame_count = receive_number();

@@ -29,6 +29,7 @@ static class Program
     static readonly BinaryWriter output = new BinaryWriter(new BufferedStream(Console.OpenStandardOutput(), 1 << 16));
     static readonly Kernel kernel = new Kernel(FracasFrame.Unreal);
     static bool pairs, hasPickers;
+    static float[] radii;
 
     static string Text() => Encoding.UTF8.GetString(input.ReadBytes(input.ReadInt32()));
 
@@ -56,6 +57,7 @@ static class Program
         {
             requests[n].asker = asks[n].Asker;
             requests[n].set = sets[asks[n].Set];
+            requests[n].gather_radius_cm = radii[asks[n].Set];
         }
         if (pairs) kernel.Pair(requests, 0, tick, answers);
         else kernel.Find(requests, answers);
@@ -66,7 +68,14 @@ static class Program
         kernel.AddText("content.json", Text());
         kernel.SetFlagTags(Many(input.ReadInt32(), Text));
         FracasSet[] sets = Many(input.ReadInt32(), () => kernel.GetSet(Text()));
+        radii = Structs<float>(sets.Length);
         (pairs, hasPickers) = (input.ReadInt32() != 0, input.ReadInt32() != 0);
+        if (input.ReadInt32() != 0)
+        {
+            kernel.SetRule("rule", (asker, body) => true);
+            kernel.SetScorer("scorer", (asker, body) => 0);
+            kernel.SetWalls((slot, radius) => false);
+        }
         int soldierCount = input.ReadInt32(), askCount = input.ReadInt32();
         var frames = Many(input.ReadInt32(), () => (Soldiers: Structs<Soldier>(soldierCount), Asks: Structs<Ask>(askCount)));
         FracasRequest[] requests = Many(askCount, () => new FracasRequest(0, sets[0]));

@@ -10,22 +10,22 @@ use super::formation::{Anchor, Roles, Stance, each};
 use super::geometry::{length_squared, minus, rank, turn};
 use super::search::{Candidate, Search};
 use super::tags::Tests;
-use super::{Frame, GATHER_RADIUS, NOBODY, Pick, ROLES, facing};
+use super::{Frame, NOBODY, Pick, facing};
 use crate::index::Index;
 
-pub fn try_row(frame: &Frame<impl Index>, row: &Row, search: &mut Search) -> Result<Pick, Refusal> {
+pub fn try_row<const ROLES: usize>(frame: &Frame<impl Index, ROLES>, row: &Row<ROLES>, search: &mut Search) -> Result<Pick<ROLES>, Refusal> {
     let formation = &row.formation;
     let mut cast = Casting::new(frame, row, search);
     if let Some(picker) = &row.picker {
         let picked = picker.pick(frame, search)?;
-        let mut roles = each(row.required & picker.roles).chain(each(row.optional & picker.roles));
+        let mut roles = each::<ROLES>(row.required & picker.roles).chain(each::<ROLES>(row.optional & picker.roles));
         let role = roles.find(|&role| picked.passes & row.role_tests[role] != 0).ok_or(Refusal::TargetTags)?;
-        let is_in_pool = length_squared(picked.feet) <= GATHER_RADIUS * GATHER_RADIUS;
+        let is_in_pool = length_squared(picked.feet) <= search.radius * search.radius;
         cast.seat(role, &Candidate { passes: if is_in_pool { picked.passes } else { 0 }, ..picked });
     }
 
     let mut empty = row.required & !cast.stance.seated;
-    if each(empty).any(|role| search.offered & row.role_tests[role] == 0) {
+    if each::<ROLES>(empty).any(|role| search.offered & row.role_tests[role] == 0) {
         return Err(search.shortage);
     }
     while empty != 0 {
@@ -47,25 +47,25 @@ pub fn try_row(frame: &Frame<impl Index>, row: &Row, search: &mut Search) -> Res
         }
     }
 
-    if formation.needs_clear_slots && each(cast.stance.seated).any(|role| cast.is_blocked(role, &anchor, search)) {
+    if formation.needs_clear_slots && each::<ROLES>(cast.stance.seated).any(|role| cast.is_blocked(role, &anchor, search)) {
         return Err(Refusal::SlotBlocked);
     }
     Ok(Pick { row: row.number, fit, cast: cast.ids })
 }
 
 /// A cast in the making.
-struct Casting<'a, I> {
-    frame: &'a Frame<'a, I>,
-    row: &'a Row,
-    stance: Stance,
+struct Casting<'a, I, const ROLES: usize> {
+    frame: &'a Frame<'a, I, ROLES>,
+    row: &'a Row<ROLES>,
+    stance: Stance<ROLES>,
     ids: [u32; ROLES],
     /// The tests that each member passes, if it came out of the pool.
     taken: [Tests; ROLES],
 }
 
-impl<'a, I: Index> Casting<'a, I> {
+impl<'a, I: Index, const ROLES: usize> Casting<'a, I, ROLES> {
     #[inline]
-    fn new(frame: &'a Frame<I>, row: &'a Row, search: &Search) -> Self {
+    fn new(frame: &'a Frame<I, ROLES>, row: &'a Row<ROLES>, search: &Search) -> Self {
         let (owner, facing) = (row.formation.owner, search.facing);
         let stance =
             Stance { seated: 1 << owner, feet: [[0.0; 3]; ROLES], asker_facing: facing, anchor_facing: facing };
@@ -92,7 +92,7 @@ impl<'a, I: Index> Casting<'a, I> {
             return mem::take(empty).trailing_zeros() as usize;
         }
         let mut scarcest = usize::MAX;
-        for role in each(*empty) {
+        for role in each::<ROLES>(*empty) {
             let test = self.row.role_tests[role];
             let unseated = search.suited(test).len() - self.taken.iter().filter(|&passes| passes & test != 0).count();
             scarcest = scarcest.min(unseated * ROLES + role);
@@ -151,7 +151,7 @@ impl<'a, I: Index> Casting<'a, I> {
             let can_turn = |role: usize| {
                 cone.contains(facing(self.frame.crowd, self.ids[role]), turn(formation.headings[role], anchor.facing))
             };
-            if !each(self.stance.seated).fold(true, |all, role| all & can_turn(role)) {
+            if !each::<ROLES>(self.stance.seated).fold(true, |all, role| all & can_turn(role)) {
                 return Err(Refusal::WrongFacing);
             }
         }

@@ -6,34 +6,35 @@ use std::cmp::Reverse;
 use fracas_kernel::{ActionDef, RowDef};
 use fracas_scenarios::crowd::Content;
 
-use super::ROLES;
 use super::duels::Duels;
 use super::formation::{Formation, Roles, each, role_named};
 use super::picker::Picker;
 use super::tags::{TagTests, Tests};
+use crate::Workload;
 
-pub struct Rules {
+pub struct Rules<const ROLES: usize> {
     pub(super) tests: TagTests,
-    pub(super) sets: Vec<Set>,
+    pub(super) sets: Vec<Set<ROLES>>,
 }
 
-pub(super) struct Set {
+pub(super) struct Set<const ROLES: usize> {
     /// From the highest priority to the lowest.
-    pub tiers: Vec<Tier>,
+    pub tiers: Vec<Tier<ROLES>>,
+    pub radius: f32,
     /// By row number.
     pub weights: Vec<f32>,
 }
 
 /// The enabled rows of one priority.
 #[derive(Default)]
-pub(super) struct Tier {
+pub(super) struct Tier<const ROLES: usize> {
     pub duels: Vec<Duels>,
-    pub rows: Vec<Row>,
+    pub rows: Vec<Row<ROLES>>,
 }
 
-pub(super) struct Row {
+pub(super) struct Row<const ROLES: usize> {
     pub number: u32,
-    pub formation: Formation,
+    pub formation: Formation<ROLES>,
     pub owner_test: Tests,
     /// What a body must pass to take each role, with the row's own tags folded in.
     pub role_tests: [Tests; ROLES],
@@ -43,29 +44,31 @@ pub(super) struct Row {
     pub picker: Option<Picker>,
 }
 
-impl Rules {
+impl<const ROLES: usize> Rules<ROLES> {
     /// Panics on content that needs more of the rules than the workloads do.
-    pub fn compile(content: &Content) -> Self {
+    pub fn compile(workload: Workload) -> Self {
+ let content = &(workload.content)();
+ let radius = |set| workload.radius.map_or(400.0, |radius| radius(set));
         let mut tests = TagTests::new(&content.tags);
-        let sets = content.sets.values().map(|rows| Set::new(rows, content, &mut tests)).collect();
+        let sets = (0..).zip(content.sets.values()).map(|(n, rows)| Set::new(rows, radius(n), content, &mut tests)).collect();
         Self { tests, sets }
     }
 }
 
-impl Set {
-    fn new(defs: &[RowDef], content: &Content, tests: &mut TagTests) -> Self {
+impl<const ROLES: usize> Set<ROLES> {
+    fn new(defs: &[RowDef], radius: f32, content: &Content, tests: &mut TagTests) -> Self {
         let mut enabled: Vec<(u32, &RowDef)> = (0..).zip(defs).filter(|(_, def)| def.enabled).collect();
         assert!(!enabled.is_empty(), "the baselines need an enabled row in every set");
         enabled.sort_by_key(|(_, def)| Reverse(def.priority));
         let tiers = enabled.chunk_by(|(_, a), (_, b)| a.priority == b.priority).map(|peers| {
             Tier::new(peers.iter().map(|&(number, def)| Row::new(number, def, &content.actions[&def.action], tests)))
         });
-        Self { tiers: tiers.collect(), weights: defs.iter().map(|def| def.weight).collect() }
+        Self { tiers: tiers.collect(), radius, weights: defs.iter().map(|def| def.weight).collect() }
     }
 }
 
-impl Tier {
-    fn new(rows: impl Iterator<Item = Row>) -> Self {
+impl<const ROLES: usize> Tier<ROLES> {
+    fn new(rows: impl Iterator<Item = Row<ROLES>>) -> Self {
         let mut tier = Self::default();
         for row in rows {
             if !Duels::adopt(&mut tier.duels, &row) {
@@ -76,16 +79,15 @@ impl Tier {
     }
 }
 
-impl Row {
+impl<const ROLES: usize> Row<ROLES> {
     fn new(number: u32, def: &RowDef, action: &ActionDef, tests: &mut TagTests) -> Self {
-        assert!(def.rules.is_empty(), "the baselines call no game rules");
         let owner = role_named(action, &def.owner_role);
         let others = |required: bool| -> Roles {
             let roles = action.roles.iter().enumerate();
             roles.map(|(role, def)| Roles::from(role != owner && def.required == required) << role).sum()
         };
         let (required, optional) = (others(true), others(false));
-        let main = each(required).chain(each(optional)).next().filter(|_| def.picker.is_none());
+        let main = each::<ROLES>(required).chain(each::<ROLES>(optional)).next().filter(|_| def.picker.is_none());
 
         let role_tests = array::from_fn(|role| {
             let Some(role_def) = action.roles.get(role) else { return 0 };

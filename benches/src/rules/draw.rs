@@ -9,14 +9,14 @@ use crate::buffer::Buffer;
 const SEED: u64 = 0;
 
 #[inline]
-pub fn top_ranked(picks: &[Pick]) -> Pick {
+pub fn top_ranked<const ROLES: usize>(picks: &[Pick<ROLES>]) -> Pick<ROLES> {
     let ranked = picks.iter().map(|pick| (rank(pick.fit, pick.row), pick));
     *ranked.fold((u64::MAX, &picks[0]), |best, next| select_unpredictable(next.0 < best.0, next, best)).1
 }
 
 /// Draws by weight among the near ties.
 #[inline]
-pub fn weighted(picks: &[Pick], ties: &mut Buffer<Pick>, weights: &[f32], tick: u64, asker: u32) -> Pick {
+pub fn weighted<const ROLES: usize>(picks: &[Pick<ROLES>], ties: &mut Buffer<Pick<ROLES>>, weights: &[f32], tick: u64, asker: u32) -> Pick<ROLES> {
     let best = top_ranked(picks);
     ties.clear();
     ties.extend_where(picks.iter().map(|pick| (*pick, pick.fit <= best.fit + FIT_EPSILON)));
@@ -25,7 +25,7 @@ pub fn weighted(picks: &[Pick], ties: &mut Buffer<Pick>, weights: &[f32], tick: 
     }
     ties.sort_unstable_by_key(|pick| rank(pick.fit, pick.row));
 
-    let weight = |pick: &Pick| f64::from(weights[pick.row as usize]);
+    let weight = |pick: &Pick<ROLES>| f64::from(weights[pick.row as usize]);
     let share = (mix(mix(mix(SEED) ^ tick) ^ u64::from(asker)) >> 11) as f64 / (1u64 << 53) as f64;
     let roll = share * ties.iter().map(weight).sum::<f64>();
     let (mut running_sum, mut losers) = (0.0, 0);

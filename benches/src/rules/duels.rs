@@ -30,7 +30,7 @@ pub struct Duels {
 
 impl Duels {
     /// Adds the row to one of the groups, or to a new one, if it is simple enough.
-    pub fn adopt(groups: &mut Vec<Self>, row: &Row) -> bool {
+    pub fn adopt<const ROLES: usize>(groups: &mut Vec<Self>, row: &Row<ROLES>) -> bool {
         let formation = &row.formation;
         let is_pair = (formation.owner, row.required, row.optional) == (0, 0b10, 0) && row.picker.is_none();
         let stays_put = formation.anchor_role == Some(0) && formation.face_toward.is_none();
@@ -54,7 +54,7 @@ impl Duels {
 
     /// Adds the rows that fit to `picks`, and returns why any others do not.
     #[inline(always)]
-    pub fn try_rows(&self, search: &mut Search, picks: &mut Buffer<Pick>) -> Refusal {
+    pub fn try_rows<const ROLES: usize>(&self, search: &mut Search, picks: &mut Buffer<Pick<ROLES>>) -> Refusal {
         if search.offered & self.victim_test == 0 {
             return search.shortage;
         }
@@ -71,7 +71,9 @@ impl Duels {
         }
         picks.extend_where((0..ROWS).map(|row| {
             let (miss, victim) = unrank(nearest[row].to_bits());
-            let pick = Pick { row: self.numbers[row], fit: miss.sqrt(), cast: [asker, victim, NOBODY, NOBODY] };
+            let mut cast = [NOBODY; ROLES];
+ (cast[0], cast[1]) = (asker, victim);
+ let pick = Pick { row: self.numbers[row], fit: miss.sqrt(), cast };
             (pick, pick.fit <= self.max_distances[row])
         }));
         Refusal::TooFar

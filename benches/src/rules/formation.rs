@@ -2,9 +2,8 @@
 
 use std::{array, iter};
 
-use fracas_kernel::{ActionDef, AnchorMode};
+use fracas_kernel::{ActionDef, AnchorMode, MAX_ROLES};
 
-use super::ROLES;
 use super::geometry::{Cone, Ground, Point, back, heading, length_squared, minus, toward, turn};
 
 /// A set of roles, one bit each.
@@ -12,7 +11,7 @@ pub type Roles = u8;
 
 /// The roles of a set, in order.
 #[inline]
-pub fn each(mut roles: Roles) -> impl Iterator<Item = usize> {
+pub fn each<const ROLES: usize>(mut roles: Roles) -> impl Iterator<Item = usize> {
     iter::from_fn(move || {
         let role = (roles != 0).then(|| roles.trailing_zeros() as usize % ROLES);
         roles &= roles.wrapping_sub(1);
@@ -26,7 +25,7 @@ pub fn role_named(action: &ActionDef, name: &str) -> usize {
 
 /// Where a whole or partial cast stands.
 #[derive(Clone, Copy)]
-pub struct Stance {
+pub struct Stance<const ROLES: usize> {
     pub seated: Roles,
     /// Zero for an empty role.
     pub feet: [Point; ROLES],
@@ -42,7 +41,7 @@ pub struct Anchor {
 }
 
 /// An action as seen from one owner role.
-pub struct Formation {
+pub struct Formation<const ROLES: usize> {
     pub owner: usize,
     /// `None` for a centroid.
     pub anchor_role: Option<usize>,
@@ -57,10 +56,10 @@ pub struct Formation {
     /// The roles whose body can move the anchor.
     pub moving: Roles,
     /// For each set of seated roles, the turn that undoes the first one's bearing.
-    unbearings: [Ground; 1 << ROLES],
+    unbearings: Box<[Ground; 1 << MAX_ROLES]>,
 }
 
-impl Formation {
+impl<const ROLES: usize> Formation<ROLES> {
     pub fn new(action: &ActionDef, owner: usize) -> Self {
         assert!(action.roles.len() <= ROLES, "the baselines seat at most {ROLES} roles");
         let named = |name: &Option<String>| name.as_ref().map(|name| role_named(action, name));
@@ -81,12 +80,12 @@ impl Formation {
             max_turn: (action.max_slot_yaw != 0.0).then(|| Cone::new(action.max_slot_yaw)),
             needs_clear_slots: action.require_clear_slots,
             moving: anchor_role.map_or(Roles::MAX, |role| 1 << role | face_toward.map_or(0, |role| 1 << role)),
-            unbearings: array::from_fn(|seated| back(bearing(&offsets, seated as Roles))),
+            unbearings: Box::new(array::from_fn(|seated| back(bearing(&offsets, seated as Roles)))),
         }
     }
 
     #[inline(always)]
-    pub fn anchor(&self, stance: &Stance) -> Anchor {
+    pub fn anchor(&self, stance: &Stance<ROLES>) -> Anchor {
         let Stance { seated, feet, asker_facing, anchor_facing } = stance;
         let faced = self.face_toward.filter(|role| seated >> role & 1 == 1);
         let (position, facing) = match self.anchor_role {
@@ -127,9 +126,9 @@ impl Formation {
 
     /// The square of the cast's fit.
     #[inline(always)]
-    pub fn largest_miss(&self, stance: &Stance, anchor: &Anchor) -> f32 {
+    pub fn largest_miss(&self, stance: &Stance<ROLES>, anchor: &Anchor) -> f32 {
         let mut largest = 0.0;
-        for role in each(stance.seated) {
+        for role in each::<ROLES>(stance.seated) {
             let miss = length_squared(minus(stance.feet[role], self.slot(anchor, role)));
             largest = if miss > largest { miss } else { largest };
         }
@@ -154,9 +153,9 @@ impl Formation {
     }
 }
 
-fn bearing(offsets: &[Ground; ROLES], seated: Roles) -> Ground {
-    let first = offsets[each(seated).next().unwrap_or(0)];
+fn bearing<const ROLES: usize>(offsets: &[Ground; ROLES], seated: Roles) -> Ground {
+    let first = offsets[each::<ROLES>(seated).next().unwrap_or(0)];
     let count = seated.count_ones() as f32;
-    let from_mean = |axis: usize| count * first[axis] - each(seated).map(|role| offsets[role][axis]).sum::<f32>();
+    let from_mean = |axis: usize| count * first[axis] - each::<ROLES>(seated).map(|role| offsets[role][axis]).sum::<f32>();
     toward([from_mean(0), from_mean(1)], [1.0, 0.0])
 }

@@ -26,30 +26,32 @@ use crate::Fit;
 use crate::buffer::Buffer;
 use crate::index::{Body, Index};
 
-const GATHER_RADIUS: f32 = 400.0;
 const FIT_EPSILON: f32 = 25.0;
-/// The largest cast in the workloads.
-const ROLES: usize = 4;
 /// The id in an empty role.
 const NOBODY: u32 = u32::MAX;
 
-pub type Answer = Result<Pick, Refusal>;
+pub type Answer<const ROLES: usize> = Result<Pick<ROLES>, Refusal>;
 
-#[derive(Clone, Copy, Default)]
-pub struct Pick {
+/// `ROLES` is the largest cast, as a game with small ones would not pay for large.
+#[derive(Clone, Copy)]
+pub struct Pick<const ROLES: usize> {
     row: u32,
     fit: f32,
     cast: [u32; ROLES],
 }
 
-impl Pick {
+impl<const ROLES: usize> Default for Pick<ROLES> {
+ fn default() -> Self { Self { row: 0, fit: 0.0, cast: [0; ROLES] } }
+}
+
+impl<const ROLES: usize> Pick<ROLES> {
     pub fn members(&self) -> impl Iterator<Item = u32> {
         self.cast.into_iter().filter(|&id| id != NOBODY)
     }
 }
 
-impl From<Pick> for Fit {
-    fn from(pick: Pick) -> Self {
+impl<const ROLES: usize> From<Pick<ROLES>> for Fit {
+    fn from(pick: Pick<ROLES>) -> Self {
         let cast = array::from_fn(|role| pick.cast.get(role).copied().filter(|&id| id != NOBODY));
         Self { row: pick.row as usize, cast, fit: pick.fit }
     }
@@ -72,30 +74,30 @@ impl Request {
 
 /// One thread's working memory.
 #[derive(Default)]
-pub struct Scratch {
+pub struct Scratch<const ROLES: usize> {
     search: Search,
-    picks: Buffer<Pick>,
-    ties: Buffer<Pick>,
+    picks: Buffer<Pick<ROLES>>,
+    ties: Buffer<Pick<ROLES>>,
 }
 
 /// Everything that a request reads.
-pub struct Frame<'a, I> {
-    pub rules: &'a Rules,
+pub struct Frame<'a, I, const ROLES: usize> {
+    pub rules: &'a Rules<ROLES>,
     pub crowd: &'a Crowd,
     pub index: &'a I,
     /// By id, or empty if nobody is.
     pub busy: &'a [bool],
 }
 
-impl<I: Index> Frame<'_, I> {
+impl<I: Index, const ROLES: usize> Frame<'_, I, ROLES> {
     #[inline]
-    pub fn find(&self, request: &Request, scratch: &mut Scratch) -> Answer {
+    pub fn find(&self, request: &Request, scratch: &mut Scratch<ROLES>) -> Answer<ROLES> {
         self.try_set(request, scratch)?;
         Ok(draw::top_ranked(&scratch.picks))
     }
 
     #[inline]
-    pub fn pair(&self, request: &Request, tick: u64, scratch: &mut Scratch) -> Answer {
+    pub fn pair(&self, request: &Request, tick: u64, scratch: &mut Scratch<ROLES>) -> Answer<ROLES> {
         if self.is_busy(request.asker.id) {
             return Err(Refusal::AlreadyPairing);
         }
@@ -106,10 +108,10 @@ impl<I: Index> Frame<'_, I> {
 
     /// Leaves the fitting rows of the highest priority in the scratch's `picks`.
     #[inline]
-    fn try_set(&self, request: &Request, Scratch { search, picks, .. }: &mut Scratch) -> Result<(), Refusal> {
+    fn try_set(&self, request: &Request, Scratch { search, picks, .. }: &mut Scratch<ROLES>) -> Result<(), Refusal> {
         let passes = self.rules.tests.passed_by(request.asker.tags);
         let mut latest = Refusal::OwnerTags;
-        search.gather(self, request);
+        search.gather(self, request, self.rules.sets[request.set as usize].radius);
         picks.clear();
         for tier in &self.rules.sets[request.set as usize].tiers {
             for duels in tier.duels.iter().filter(|duels| passes & duels.owner_test != 0) {

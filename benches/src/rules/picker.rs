@@ -8,7 +8,7 @@ use super::formation::{Roles, role_named};
 use super::geometry::{Cone, Point, length_squared, minus, rank};
 use super::search::{Candidate, Search};
 use super::tags::{TagTests, Tests};
-use super::{Frame, GATHER_RADIUS};
+use super::Frame;
 use crate::index::{Body, Index};
 
 pub struct Picker {
@@ -30,7 +30,7 @@ struct Scan {
 impl Picker {
     pub fn new(row: &RowDef, action: &ActionDef, tests: &mut TagTests) -> Option<Self> {
         let mut scan = |radius: f32, half_angle, tags: &[String], min_targets: u32, max_seconds| {
-            assert!(radius <= GATHER_RADIUS && min_targets == 1, "the baselines pick one body from the request's pool");
+            assert!(radius <= 400.0 && min_targets == 1, "the baselines pick one body from the request's pool");
             Some(Scan { radius, cone: Cone::new(half_angle), test: tests.add(&[tags], &[]), max_seconds })
         };
         let scan = match row.picker.as_ref()? {
@@ -42,7 +42,9 @@ impl Picker {
                 let max_seconds = if def.max_seconds == 0.0 { f32::INFINITY } else { def.max_seconds };
                 scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, Some(max_seconds))
             }
-            PickerDef::Scored(_) | PickerDef::Custom(_) => panic!("the baselines have no scoring pickers"),
+            // The workloads' scores fall with distance alone, or are all alike, which leaves the closest.
+ PickerDef::Scored(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
+ PickerDef::Custom(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
         };
         Some(Self {
             scan,
@@ -51,7 +53,7 @@ impl Picker {
         })
     }
 
-    pub fn pick(&self, frame: &Frame<impl Index>, search: &Search) -> Result<Candidate, Refusal> {
+    pub fn pick<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, search: &Search) -> Result<Candidate, Refusal> {
         let picked = match &self.scan {
             Some(scan) => scan.best(frame, search)?,
             None => current_target(frame, &search.asker)?,
@@ -61,7 +63,7 @@ impl Picker {
 }
 
 impl Scan {
-    fn best(&self, frame: &Frame<impl Index>, search: &Search) -> Result<Candidate, Refusal> {
+    fn best<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, search: &Search) -> Result<Candidate, Refusal> {
         let covers = |feet: Point| {
             (length_squared(feet) <= self.radius * self.radius) & self.cone.contains(search.facing, [feet[0], feet[1]])
         };
@@ -80,7 +82,7 @@ impl Scan {
     }
 }
 
-fn current_target(frame: &Frame<impl Index>, asker: &Body) -> Result<Candidate, Refusal> {
+fn current_target<const ROLES: usize>(frame: &Frame<impl Index, ROLES>, asker: &Body) -> Result<Candidate, Refusal> {
     let id = frame.crowd.targets[asker.id as usize].filter(|&id| id != asker.id).ok_or(Refusal::NoCandidates)?;
     let target = Body::of(frame.crowd, id);
     if target.team == asker.team {

@@ -4,7 +4,7 @@ use fracas_kernel::Refusal;
 
 use super::geometry::{Ground, Point, length_squared, minus};
 use super::tags::Tests;
-use super::{Frame, GATHER_RADIUS, Request};
+use super::{Frame, Request};
 use crate::buffer::Buffer;
 use crate::index::{Body, Index};
 
@@ -32,6 +32,7 @@ struct Neighbour {
 pub struct Search {
     pub asker: Body,
     pub facing: Ground,
+    pub radius: f32,
     /// The tests that some candidate passes.
     pub offered: Tests,
     /// Why a test that is not offered refuses a row.
@@ -49,7 +50,8 @@ impl Default for Search {
         Self {
             asker: Body::default(),
             facing: Ground::default(),
-            offered: 0,
+            radius: 0.0,
+ offered: 0,
             shortage: Refusal::NoCandidates,
             neighbours: Buffer::default(),
             pool: Buffer::default(),
@@ -61,16 +63,16 @@ impl Default for Search {
 
 impl Search {
     #[inline]
-    pub fn gather(&mut self, frame: &Frame<impl Index>, request: &Request) {
+    pub fn gather<const ROLES: usize>(&mut self, frame: &Frame<impl Index, ROLES>, request: &Request, radius: f32) {
         let Body { position, team, .. } = request.asker;
-        (self.asker, self.facing) = (request.asker, request.facing);
+        (self.asker, self.facing, self.radius) = (request.asker, request.facing, radius);
 
         self.neighbours.clear();
-        frame.index.visit(frame.crowd, [position[0], position[1]], GATHER_RADIUS, |bodies| {
+        frame.index.visit(frame.crowd, [position[0], position[1]], radius, |bodies| {
             self.neighbours.extend_where(bodies.iter().map(|body| {
                 let feet = minus(body.position, position);
                 let neighbour = Neighbour { feet, id: body.id, team: body.team, tags: body.tags };
-                (neighbour, length_squared(feet) <= GATHER_RADIUS * GATHER_RADIUS)
+                (neighbour, length_squared(feet) <= radius * radius)
             }));
         });
 
@@ -102,7 +104,7 @@ impl Search {
     }
 
     /// Why a narrower search found nobody with the tags that it wanted.
-    pub fn shortage_within(&self, frame: &Frame<impl Index>, covers: impl Fn(Point) -> bool) -> Refusal {
+    pub fn shortage_within<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, covers: impl Fn(Point) -> bool) -> Refusal {
         let (mut anyone, mut any_enemy, mut any_free) = (false, false, false);
         for neighbour in self.neighbours.iter() {
             let is_covered = covers(neighbour.feet) & (neighbour.id != self.asker.id);
@@ -115,10 +117,10 @@ impl Search {
     }
 
     /// Whether anyone outside the cast stands on a slot.
-    pub fn is_blocked(&self, frame: &Frame<impl Index>, slot: Point, cast: &[u32]) -> bool {
+    pub fn is_blocked<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, slot: Point, cast: &[u32]) -> bool {
         let blocks = |feet, id| length_squared(minus(feet, slot)) < CLEARANCE * CLEARANCE && !cast.contains(&id);
-        const GATHERED: f32 = GATHER_RADIUS - CLEARANCE - SLACK;
-        if length_squared(slot) <= GATHERED * GATHERED {
+        let gathered = self.radius - CLEARANCE - SLACK;
+        if length_squared(slot) <= gathered * gathered {
             return self.neighbours.iter().any(|neighbour| blocks(neighbour.feet, neighbour.id));
         }
         let origin = self.asker.position;

@@ -117,8 +117,8 @@ pub fn measure(sizes: &[usize], threads: &[NonZeroUsize], effort: Effort) -> Res
     let brawls = sizes.iter().map(|&size| ((NAME, 0), size)).chain(effort.times_viewers.then_some((VIEWED, sizes[0])));
     let mut fields: Vec<_> =
         brawls.map(|(kind, size)| Field::new(kind, size, threads.len(), effort)).collect::<Result<_, _>>()?;
-    let mut kiddo = baselines(Workload::FindMelee, 1).into_iter().find(|it| it.name() == "kiddo").ok_or("no kiddo")?;
-    let (frames, mut kiddo_times) = (Workload::FindMelee.frames(HEADLINE_SIZE), Times::default());
+    let mut kiddo = baselines(Workload::FIND_MELEE, 1).into_iter().find(|it| it.name() == "kiddo").ok_or("no kiddo")?;
+    let (frames, mut kiddo_times) = (Workload::FIND_MELEE.frames(HEADLINE_SIZE), Times::default());
     for _ in 0..effort.rounds {
         kiddo_times.take_turn(&mut *kiddo, &frames);
         fields.iter_mut().try_for_each(|field| field.take_turns(&executors))?;

@@ -14,7 +14,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::builder::PossibleValuesParser;
-use fracas_benches::{Contender, Fracas, Workload, baselines};
+use fracas_benches::{Contender, Fracas, Workload, baselines, scalar_grid};
 use fracas_kernel::Backend;
 
 use measure::{HostCommand, measure};
@@ -23,6 +23,7 @@ const ONE: NonZeroUsize = NonZeroUsize::MIN;
 const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 /// The size that the headline figures and the chart are for.
 const HEADLINE_SIZE: usize = 10_000;
+const SIZES: [usize; 4] = [100, HEADLINE_SIZE, 100_000, 1_000_000];
 const MIDDLE_SIZES: [usize; 2] = [HEADLINE_SIZE, 100_000];
 
 /// Times Fracas and the baselines side by side, after checking that all give the same answers.
@@ -31,6 +32,12 @@ struct Options {
     /// Only 10,000 characters on one thread, Fracas alone at 100,000 on one and two, and the brawl.
     #[arg(long, conflicts_with_all = ["characters", "threads"])]
     quick: bool,
+    /// In place of the headline workloads, those that each lean on one feature, beside scalar-grid alone.
+    #[arg(long, conflicts_with = "quick")]
+    wide: bool,
+    /// In place of the headline workloads, copies of a recorded crowd: CSV with frame, x_cm, y_cm and yaw_deg.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["quick", "wide", "workloads"])]
+    measured: Option<PathBuf>,
     /// Print an array of measurements in place of the table.
     #[arg(long)]
     json: bool,
@@ -42,7 +49,7 @@ struct Options {
     #[arg(long, value_delimiter = ',')]
     threads: Vec<NonZeroUsize>,
     /// Only these workloads.
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::ALL.map(Workload::name).into_iter().chain([brawl::NAME, online::ROLLBACK, online::SERVER])))]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::HEADLINE.iter().chain(&Workload::WIDE).map(|it| it.name).chain([brawl::NAME, online::ROLLBACK, online::SERVER])))]
     workloads: Vec<String>,
     /// Only these contenders, such as fracas,scalar-grid.
     #[arg(long, value_delimiter = ',')]
@@ -73,13 +80,29 @@ impl Options {
         if self.characters.is_empty() { usual.to_vec() } else { self.characters.iter().map(|n| n.get()).collect() }
     }
 
-    fn heats(&self) -> Vec<Heat> {
+    fn is_headline(&self) -> bool {
+        !self.wide && self.measured.is_none()
+    }
+
+    fn kernel_workloads(&self) -> Result<Vec<Workload>, String> {
+        let all = Workload::HEADLINE.into_iter().chain(Workload::WIDE);
+        Ok(match &self.measured {
+            Some(file) => Workload::measured(file).map_err(|error| format!("{}: {error}", file.display()))?.into(),
+            None if !self.workloads.is_empty() => all.filter(|it| wants(&self.workloads, it.name)).collect(),
+            None if self.wide => Workload::WIDE.into(),
+            None => Workload::HEADLINE.into(),
+        })
+    }
+
+    fn heats(&self, workloads: &[Workload]) -> Vec<Heat> {
         let mut heats = Vec::new();
-        for size in self.sizes(if self.quick { &MIDDLE_SIZES } else { &[100, HEADLINE_SIZE, 100_000, 1_000_000] }) {
-            let usual: &[_] = if size < 100_000 || !self.hosts.is_empty() { &[ONE] } else { &[ONE, TWO] };
-            for workload in Workload::ALL.into_iter().filter(|workload| wants(&self.workloads, workload.name())) {
+        let count = if self.is_headline() { SIZES.len() } else { SIZES.len() - 1 };
+        for size in self.sizes(if self.quick { &MIDDLE_SIZES } else { &SIZES[..count] }) {
+            let is_threaded = size >= 100_000 && self.hosts.is_empty() && self.is_headline();
+            let usual: &[_] = if is_threaded { &[ONE, TWO] } else { &[ONE] };
+            for &workload in workloads {
                 for &threads in if self.threads.is_empty() { usual } else { &self.threads } {
-                    let threads = if workload == Workload::PairFrame { ONE } else { threads };
+                    let threads = if workload == Workload::PAIR_FRAME { ONE } else { threads };
                     let heat = Heat { workload, characters: workload.characters(size), threads };
                     if !heats.contains(&heat) {
                         heats.push(heat);
@@ -97,7 +120,9 @@ impl Options {
         let slower = Backend::available().rev().filter(|&backend| !self.quick && backend != Backend::best());
         let backends = [None].into_iter().chain(slower.map(Some));
         let mut all: Vec<_> = backends.map(|backend| Box::new(Fracas::new(workload, threads, backend)) as _).collect();
-        if !self.quick || characters <= HEADLINE_SIZE {
+        if Workload::WIDE.contains(&workload) {
+            all.push(scalar_grid(workload, threads.get()));
+        } else if !self.quick || characters <= HEADLINE_SIZE {
             all.extend(baselines(workload, threads.get()));
         }
         all.retain(|contender| wants(&self.contenders, contender.name()));
@@ -112,7 +137,7 @@ fn wants(filter: &[String], name: &str) -> bool {
 fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     let mut out = std::io::stdout().lock();
     let host_names: Vec<_> = options.hosts.iter().map(|host| &*host.name).collect();
-    let heats = options.heats();
+    let heats = options.heats(&options.kernel_workloads()?);
     match (options.json || heats.is_empty(), host_names.is_empty()) {
         (true, _) => {}
         (false, true) => table::write_heading(&mut out)?,
@@ -133,7 +158,7 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     let effort = if options.quick { brawl::QUICK } else { brawl::FULL };
     let times_world =
-        |name| host_names.is_empty() && wants(&options.workloads, name) && wants(&options.contenders, "fracas");
+        |name| host_names.is_empty() && options.is_headline() && wants(&options.workloads, name) && wants(&options.contenders, "fracas");
     if times_world(brawl::NAME) {
         let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
         all.extend(brawl::measure(&options.sizes(&MIDDLE_SIZES), threads, effort)?);
@@ -162,10 +187,10 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
     }
     if let Some(file) = &options.chart {
         all.retain(|it| {
-            let is_charted = it.characters == HEADLINE_SIZE || it.workload == Workload::PairFrame.name();
+            let is_charted = it.characters == HEADLINE_SIZE || it.workload == Workload::PAIR_FRAME.name;
             it.threads == 1 && it.fighting.is_none() && is_charted
         });
-        all.sort_by_key(|it| Workload::ALL.iter().position(|workload| workload.name() == it.workload));
+        all.sort_by_key(|it| Workload::HEADLINE.iter().position(|workload| workload.name == it.workload));
         std::fs::write(file, chart::draw(&all)).map_err(|error| format!("{}: {error}", file.display()))?;
     }
     Ok(())

@@ -73,7 +73,7 @@ pub fn measure(
     let (mut entrants, mut expected) = (Vec::new(), None);
     let mut enter = |name: &str, threads, runner, outcomes: Vec<_>| {
         if *expected.get_or_insert_with(|| outcomes.clone()) != outcomes {
-            return Err(format!("{name} gives other answers on {} at {characters}", workload.name()));
+            return Err(format!("{name} gives other answers on {} at {characters}", workload.name));
         }
         entrants.push(Entrant { name: name.to_owned(), threads, runner, times: Times::default() });
         Ok(())
@@ -102,7 +102,7 @@ pub fn measure(
     }
     entrants.sort_by_key(|entrant| entrant.threads);
     let first = entrants.first().map(|entrant| entrant.times.turns.clone()).unwrap_or_default();
-    let measurement = |it: Entrant| it.times.measurement(workload.name(), characters, it.threads, it.name, &first);
+    let measurement = |it: Entrant| it.times.measurement(workload.name, characters, it.threads, it.name, &first);
     Ok(entrants.into_iter().map(measurement).collect())
 }
 

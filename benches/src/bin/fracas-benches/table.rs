@@ -19,7 +19,7 @@ fn headings() -> impl Iterator<Item = &'static str> {
 }
 
 fn write_cells(out: &mut impl Write, first: &str, cells: impl Iterator<Item = String>) -> Result<()> {
-    write!(out, "| {first:16} |")?;
+    write!(out, "| {first:17} |")?;
     for (heading, cell) in headings().zip(cells) {
         write!(out, " {cell:>0$} |", heading.chars().count().max(6))?;
     }
@@ -49,7 +49,7 @@ pub fn write_line(out: &mut impl Write, line: &[Measurement]) -> Result<()> {
 }
 
 pub fn write_frame_times(out: &mut impl Write, all: &[Measurement]) -> Result<()> {
-    let name = Workload::PairFrame.name();
+    let name = Workload::PAIR_FRAME.name;
     for (n, it) in all.iter().filter(|it| it.workload == name).enumerate() {
         if n == 0 {
             writeln!(out, "\n| {name:16} | p50 µs | p99 µs |\n| {:16} |   ---: |   ---: |", "---")?;
