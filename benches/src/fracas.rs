@@ -51,7 +51,13 @@ impl Fracas {
     }
 }
 
-fn ask(kernel: &mut Kernel, workload: &Workload, requests: impl Iterator<Item = Request>, tick: u64, out: &mut Vec<Answer>) {
+fn ask(
+    kernel: &mut Kernel,
+    workload: &Workload,
+    requests: impl Iterator<Item = Request>,
+    tick: u64,
+    out: &mut Vec<Answer>,
+) {
     let hooks = if workload.has_hooks { HOOKS } else { Hooks::NONE };
     let answered = match workload.operation {
         Operation::Find => kernel.find(requests, hooks, out),

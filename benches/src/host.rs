@@ -41,7 +41,9 @@ impl Host {
         let radius = |set| workload.radius.map_or(400.0, |radius| radius(set));
         host.send((0..set_names.len() as u32).map(|set| radius(set).to_bits()))?;
         let first = &frames[0];
-        host.send([workload.operation == Operation::Pair, !first.targets.is_empty(), workload.has_hooks].map(u32::from))?;
+        host.send(
+            [workload.operation == Operation::Pair, !first.targets.is_empty(), workload.has_hooks].map(u32::from),
+        )?;
         host.send([first.positions.len(), first.asks.len(), frames.len()].map(|count| count as u32))?;
         frames.iter().try_for_each(|frame| host.send_frame(frame))?;
         host.to.flush()?;

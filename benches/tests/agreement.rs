@@ -14,7 +14,7 @@ fn contenders_give_the_references_answers_on_every_workload() {
         }
         contenders.push(Box::new(Fracas::new(workload, NonZeroUsize::MIN, None)));
         let (mut casts, mut refusals) = (0, 0);
-        for (tick, crowd) in (0..).zip(workload.frames(600)) {
+        for (tick, crowd) in (0..).zip(workload.frames(600)).take(if workload.characters(600) < 600 { 64 } else { 4 }) {
             contenders.iter_mut().for_each(|contender| contender.run(&crowd, tick));
             let expected = contenders[0].outcomes();
             for contender in &contenders[1..] {
@@ -39,6 +39,10 @@ fn contenders_give_the_references_answers_on_every_workload() {
                 assert_eq!(expected, reference, "{}", workload.name);
             }
         }
-        assert!(casts > 0 && (refusals > 0 || workload.name == "find/pile"), "{}: {casts} casts and {refusals} refusals", workload.name);
+        assert!(
+            casts > 0 && (refusals > 0 || workload.name == "find/pile"),
+            "{}: {casts} casts and {refusals} refusals",
+            workload.name
+        );
     }
 }

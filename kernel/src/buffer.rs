@@ -45,6 +45,11 @@ impl Paged {
     }
 
     #[inline(always)]
+    pub fn values_mut(&mut self) -> &mut [i32] {
+        bytemuck::cast_slice_mut(&mut self.0)
+    }
+
+    #[inline(always)]
     pub fn values(&self) -> &[i32] {
         bytemuck::cast_slice(&self.0)
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Sub};
 
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask, Scalar};
 
 /// A unit vector on the ground, `degrees` to the right of +X. Quarter turns are exact.
 pub(crate) fn heading(degrees: f32) -> [f32; 2] {
@@ -125,20 +125,9 @@ impl<S: Lanes> Vec3<S> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn select(mask: S::M, if_set: Self, if_clear: Self) -> Self {
-        Self { ground: Vec2::select(mask, if_set.ground, if_clear.ground), z: mask.select(if_set.z, if_clear.z) }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
     pub fn lane(&self, lane: usize) -> [f32; 3] {
         let [x, y] = self.ground.lane(lane);
         [x, y, self.z.lanes()[lane]]
-    }
-
-    /// One lane's position in every lane.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn splat_lane(&self, s: S, lane: usize) -> Self {
-        Self::splat(s, self.lane(lane))
     }
 
     #[cfg_attr(optimized, inline(always))]
@@ -149,6 +138,22 @@ impl<S: Lanes> Vec3<S> {
     #[cfg_attr(optimized, inline(always))]
     pub fn distance_squared(self, other: Self) -> S::F {
         Self { ground: self.ground - other.ground, z: self.z - other.z }.length_squared()
+    }
+}
+
+impl Vec2<Scalar> {
+    /// The same in every lane of a back end.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn spread<S: Lanes>(self, s: S) -> Vec2<S> {
+        Vec2::splat(s, [self.x, self.y])
+    }
+}
+
+impl Vec3<Scalar> {
+    /// The same in every lane of a back end.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn spread<S: Lanes>(self, s: S) -> Vec3<S> {
+        Vec3::splat(s, self.lane(0))
     }
 }
 
@@ -235,17 +240,17 @@ impl<S: Lanes> Arc<S> {
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn lane(&self, lane: usize) -> HalfAngle {
-        HalfAngle { cos: self.cos.lanes()[lane], sin: self.sin.lanes()[lane], least_dot: self.least_dot.lanes()[lane] }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
     pub fn select(mask: S::M, if_set: Self, if_clear: Self) -> Self {
         Self {
             cos: mask.select(if_set.cos, if_clear.cos),
             sin: mask.select(if_set.sin, if_clear.sin),
             least_dot: mask.select(if_set.least_dot, if_clear.least_dot),
         }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn lane(&self, lane: usize) -> HalfAngle {
+        HalfAngle { cos: self.cos.lanes()[lane], sin: self.sin.lanes()[lane], least_dot: self.least_dot.lanes()[lane] }
     }
 
     /// Whether `way` is within the angle of `facing`. Unlike a cosine, this form stays precise near 0° and 180°.

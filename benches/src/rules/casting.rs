@@ -13,7 +13,11 @@ use super::tags::Tests;
 use super::{Frame, NOBODY, Pick, facing};
 use crate::index::Index;
 
-pub fn try_row<const ROLES: usize>(frame: &Frame<impl Index, ROLES>, row: &Row<ROLES>, search: &mut Search) -> Result<Pick<ROLES>, Refusal> {
+pub fn try_row<const ROLES: usize>(
+    frame: &Frame<impl Index, ROLES>,
+    row: &Row<ROLES>,
+    search: &mut Search,
+) -> Result<Pick<ROLES>, Refusal> {
     let formation = &row.formation;
     let mut cast = Casting::new(frame, row, search);
     if let Some(picker) = &row.picker {
@@ -47,7 +51,9 @@ pub fn try_row<const ROLES: usize>(frame: &Frame<impl Index, ROLES>, row: &Row<R
         }
     }
 
-    if formation.needs_clear_slots && each::<ROLES>(cast.stance.seated).any(|role| cast.is_blocked(role, &anchor, search)) {
+    if formation.needs_clear_slots
+        && each::<ROLES>(cast.stance.seated).any(|role| cast.is_blocked(role, &anchor, search))
+    {
         return Err(Refusal::SlotBlocked);
     }
     Ok(Pick { row: row.number, fit, cast: cast.ids })

@@ -16,7 +16,13 @@ pub fn top_ranked<const ROLES: usize>(picks: &[Pick<ROLES>]) -> Pick<ROLES> {
 
 /// Draws by weight among the near ties.
 #[inline]
-pub fn weighted<const ROLES: usize>(picks: &[Pick<ROLES>], ties: &mut Buffer<Pick<ROLES>>, weights: &[f32], tick: u64, asker: u32) -> Pick<ROLES> {
+pub fn weighted<const ROLES: usize>(
+    picks: &[Pick<ROLES>],
+    ties: &mut Buffer<Pick<ROLES>>,
+    weights: &[f32],
+    tick: u64,
+    asker: u32,
+) -> Pick<ROLES> {
     let best = top_ranked(picks);
     ties.clear();
     ties.extend_where(picks.iter().map(|pick| (*pick, pick.fit <= best.fit + FIT_EPSILON)));

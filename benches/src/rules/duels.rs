@@ -72,8 +72,8 @@ impl Duels {
         picks.extend_where((0..ROWS).map(|row| {
             let (miss, victim) = unrank(nearest[row].to_bits());
             let mut cast = [NOBODY; ROLES];
- (cast[0], cast[1]) = (asker, victim);
- let pick = Pick { row: self.numbers[row], fit: miss.sqrt(), cast };
+            (cast[0], cast[1]) = (asker, victim);
+            let pick = Pick { row: self.numbers[row], fit: miss.sqrt(), cast };
             (pick, pick.fit <= self.max_distances[row])
         }));
         Refusal::TooFar

@@ -156,6 +156,7 @@ impl<const ROLES: usize> Formation<ROLES> {
 fn bearing<const ROLES: usize>(offsets: &[Ground; ROLES], seated: Roles) -> Ground {
     let first = offsets[each::<ROLES>(seated).next().unwrap_or(0)];
     let count = seated.count_ones() as f32;
-    let from_mean = |axis: usize| count * first[axis] - each::<ROLES>(seated).map(|role| offsets[role][axis]).sum::<f32>();
+    let from_mean =
+        |axis: usize| count * first[axis] - each::<ROLES>(seated).map(|role| offsets[role][axis]).sum::<f32>();
     toward([from_mean(0), from_mean(1)], [1.0, 0.0])
 }

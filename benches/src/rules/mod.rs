@@ -41,7 +41,9 @@ pub struct Pick<const ROLES: usize> {
 }
 
 impl<const ROLES: usize> Default for Pick<ROLES> {
- fn default() -> Self { Self { row: 0, fit: 0.0, cast: [0; ROLES] } }
+    fn default() -> Self {
+        Self { row: 0, fit: 0.0, cast: [0; ROLES] }
+    }
 }
 
 impl<const ROLES: usize> Pick<ROLES> {

@@ -4,11 +4,11 @@ use std::hint::select_unpredictable;
 
 use fracas_kernel::{ActionDef, PickerDef, Refusal, RowDef};
 
+use super::Frame;
 use super::formation::{Roles, role_named};
 use super::geometry::{Cone, Point, length_squared, minus, rank};
 use super::search::{Candidate, Search};
 use super::tags::{TagTests, Tests};
-use super::Frame;
 use crate::index::{Body, Index};
 
 pub struct Picker {
@@ -43,8 +43,8 @@ impl Picker {
                 scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, Some(max_seconds))
             }
             // The workloads' scores fall with distance alone, or are all alike, which leaves the closest.
- PickerDef::Scored(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
- PickerDef::Custom(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
+            PickerDef::Scored(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
+            PickerDef::Custom(def) => scan(def.radius, def.half_angle, &def.required_tags, def.min_targets, None),
         };
         Some(Self {
             scan,
@@ -53,7 +53,11 @@ impl Picker {
         })
     }
 
-    pub fn pick<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, search: &Search) -> Result<Candidate, Refusal> {
+    pub fn pick<const ROLES: usize>(
+        &self,
+        frame: &Frame<impl Index, ROLES>,
+        search: &Search,
+    ) -> Result<Candidate, Refusal> {
         let picked = match &self.scan {
             Some(scan) => scan.best(frame, search)?,
             None => current_target(frame, &search.asker)?,
@@ -63,7 +67,11 @@ impl Picker {
 }
 
 impl Scan {
-    fn best<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, search: &Search) -> Result<Candidate, Refusal> {
+    fn best<const ROLES: usize>(
+        &self,
+        frame: &Frame<impl Index, ROLES>,
+        search: &Search,
+    ) -> Result<Candidate, Refusal> {
         let covers = |feet: Point| {
             (length_squared(feet) <= self.radius * self.radius) & self.cone.contains(search.facing, [feet[0], feet[1]])
         };

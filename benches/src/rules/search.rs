@@ -51,7 +51,7 @@ impl Default for Search {
             asker: Body::default(),
             facing: Ground::default(),
             radius: 0.0,
- offered: 0,
+            offered: 0,
             shortage: Refusal::NoCandidates,
             neighbours: Buffer::default(),
             pool: Buffer::default(),
@@ -104,7 +104,11 @@ impl Search {
     }
 
     /// Why a narrower search found nobody with the tags that it wanted.
-    pub fn shortage_within<const ROLES: usize>(&self, frame: &Frame<impl Index, ROLES>, covers: impl Fn(Point) -> bool) -> Refusal {
+    pub fn shortage_within<const ROLES: usize>(
+        &self,
+        frame: &Frame<impl Index, ROLES>,
+        covers: impl Fn(Point) -> bool,
+    ) -> Refusal {
         let (mut anyone, mut any_enemy, mut any_free) = (false, false, false);
         for neighbour in self.neighbours.iter() {
             let is_covered = covers(neighbour.feet) & (neighbour.id != self.asker.id);

@@ -55,7 +55,8 @@ fn tiled(mut crowd: Crowd, people: &[Person]) -> Crowd {
     for (n, (feet, facing)) in crowd.positions.iter_mut().zip(&mut crowd.facings).enumerate() {
         let (tile, person) = (n / people.len(), &people[n % people.len()]);
         let ground = [person.x_cm + (tile % columns) as f32 * width, person.y_cm + (tile / columns) as f32 * depth];
-        let ([x, y], (sin, cos)) = (ground.map(|cm| (cm * 64.0).round() / 64.0), libm::sincosf(person.yaw_deg.to_radians()));
+        let ([x, y], (sin, cos)) =
+            (ground.map(|cm| (cm * 64.0).round() / 64.0), libm::sincosf(person.yaw_deg.to_radians()));
         (*feet, *facing) = ([x, y, 0.0], [cos, sin, 0.0]);
     }
     crowd

@@ -52,7 +52,16 @@ impl Workload {
         crowd: &'static (dyn Fn(usize, u64) -> Crowd + Sync),
     ) -> Self {
         let operation = if let [b'f', ..] = name.as_bytes() { Operation::Find } else { Operation::Pair };
-        Self { name, operation, content, crowd, sizes: [1, usize::MAX], radius: None, has_hooks: false, hint: Hint::Usual }
+        Self {
+            name,
+            operation,
+            content,
+            crowd,
+            sizes: [1, usize::MAX],
+            radius: None,
+            has_hooks: false,
+            hint: Hint::Usual,
+        }
     }
 
     /// The size of its crowds when `wanted` is asked for.
@@ -64,8 +73,7 @@ impl Workload {
     pub fn frames(self, characters: usize) -> Vec<Crowd> {
         let characters = self.characters(characters);
         let frames = match characters {
-            ..100 => 1024,
-            100..=10_000 => 16,
+            ..=10_000 => (160_000 / characters as u64).min(4096),
             10_001..=100_000 => 4,
             _ => 2,
         };

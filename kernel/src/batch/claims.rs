@@ -47,9 +47,16 @@ impl<'a> Claims<'a> {
         Self { library, bodies, index, hooks, claimed, indexed: 0 }
     }
 
-    /// The scene with every claim so far in it. The index catches up here, in one loop whose cache misses overlap.
+    /// The scene with every claim so far in it.
     #[inline(always)]
-    pub fn context<S: Lanes>(&mut self, s: S) -> Context<'_> {
+    pub fn context(&self) -> Context<'_> {
+        let Self { library, hooks, .. } = *self;
+        Context { library, bodies: self.bodies, index: self.index, hooks, index_lags: self.indexed < self.len() }
+    }
+
+    /// Has the index catch up, in one loop whose cache misses overlap.
+    #[inline(always)]
+    pub fn update_index<S: Lanes>(&mut self, s: S) {
         let new = &mut self.claimed[self.indexed..];
         for Claim { slot, rank_plus_one } in new.iter_mut() {
             *rank_plus_one = self.index.rank(s, *slot as usize).and_then(|rank| NonZeroU32::new(rank as u32 + 1));
@@ -57,22 +64,24 @@ impl<'a> Claims<'a> {
         for rank in new.iter().filter_map(Claim::rank) {
             self.index.claim(rank, true);
         }
-        self.indexed = self.claimed.len();
-        Context { library: self.library, bodies: self.bodies, index: self.index, hooks: self.hooks }
+        self.indexed = self.len();
     }
 
-    /// Returns the body's place.
     #[inline(always)]
-    pub fn claim(&mut self, id: u32) -> Record {
-        let slot = self.bodies.slot(id).expect("a cast is made of the kernel's bodies");
+    pub fn claim(&mut self, slot: usize) {
         self.bodies.mark(slot, state::CLAIMED, true);
         self.claimed.push(Claim { slot: slot as u32, rank_plus_one: None });
-        self.bodies.places[slot]
     }
 
     #[inline(always)]
-    pub fn holds(&self, slot: usize) -> bool {
-        self.bodies.is_claimed(slot)
+    pub fn len(&self) -> usize {
+        self.claimed.len()
+    }
+
+    /// Where those stand who were claimed after the first `earlier`.
+    #[inline(always)]
+    pub fn places_from(&self, earlier: usize) -> impl Iterator<Item = &Record> {
+        self.claimed[earlier..].iter().map(|claim| &self.bodies.places[claim.slot as usize])
     }
 }
 

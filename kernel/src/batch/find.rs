@@ -5,13 +5,13 @@
 
 use std::ops::Range;
 
-use super::{Intake, KindSorter, groups};
+use super::{Intake, KindSorter, first_group};
 use crate::answer::{Answer, Refusal};
 use crate::buffer::room;
 use crate::executor::Crew;
 use crate::index::{BAND_SAMPLES, Share, Tiles, band_ranges, counting_sort, cut_bands};
-use crate::simd::{Ints, Lanes, MAX_LANES, vectorized};
-use crate::solve::{Context, Job, Solver};
+use crate::simd::{Ints, Lanes, MAX_LANES, SetBits, vectorized};
+use crate::solve::{Context, Dueller, Job, Solver};
 
 const REQUESTS_PER_TASK: usize = 8192;
 /// Overwritten before anyone sees it.
@@ -78,6 +78,12 @@ impl<S: Lanes> Finder<S> {
         self.merge(crew, answers);
     }
 
+    /// The calling thread's, for other batches to use too.
+    pub fn solver(&mut self) -> &mut Solver<S> {
+        self.bands.resize_with(self.bands.len().max(1), Band::default);
+        &mut self.bands[0].solver
+    }
+
     fn find_tiles(&mut self, s: S, crew: Crew, cx: &Context, intake: &Intake, tiling: &Tiles) {
         let padded = intake.len.next_multiple_of(MAX_LANES);
         let tiles = room(&mut self.tiles, padded)[..padded].chunks_mut(REQUESTS_PER_TASK);
@@ -138,19 +144,43 @@ impl<S: Lanes> Band<S> {
         if answers.len() < len {
             answers.resize(len + len / 8, UNANSWERED);
         }
-        let (jobs, solver) = (&self.jobs[..len], &mut self.solver);
+        let (jobs, terms) = (&mut self.jobs[..len], &intake.terms[..]);
+        let Solver { dueller, solo } = &mut self.solver;
         vectorized!(s, {
-            let mut ahead = jobs.get(S::COUNT..).unwrap_or_default();
-            for group in groups::<S>(jobs) {
-                // Neighbours on the ground are far apart in memory, so the next group's is fetched during this one.
-                for job in ahead.split_off(..group.len()).unwrap_or_default() {
-                    s.prefetch(&cx.bodies.places[job.slot as usize]);
-                    s.prefetch(&cx.bodies.traits[job.slot as usize]);
-                    s.prefetch(&cx.bodies.ids[job.slot as usize]);
-                    s.prefetch(&answers[job.answer as usize]);
+            // Those that the dueller leaves move to the front.
+            let (mut next, mut left) = (0, 0);
+            while next < len {
+                let group = first_group::<S>(&jobs[next..]);
+                let end = next + group.len();
+                prefetch(s, cx, jobs.get(next + S::COUNT..end + S::COUNT).unwrap_or_default(), answers);
+                let unanswered = match Dueller::<S>::suits(cx, terms, group) {
+                    true => dueller.solve(s, cx, terms, group, None, answers).watch.stale,
+                    false => (1 << group.len()) - 1,
+                };
+                for lane in SetBits(unanswered) {
+                    jobs[left] = jobs[next + lane];
+                    left += 1;
                 }
-                solver.solve(s, cx, &intake.terms, group, None, answers);
+                next = end;
+            }
+            for (n, window) in jobs[..left].chunks(S::COUNT).enumerate() {
+                prefetch(s, cx, jobs.get((n + 1) * S::COUNT..(n + 2) * S::COUNT).unwrap_or_default(), answers);
+                solo.open(s, cx, terms, window);
+                for job in window.iter().enumerate() {
+                    solo.solve(s, (cx, terms), job, None, answers);
+                }
             }
         });
+    }
+}
+
+/// Neighbours on the ground are far apart in memory, so theirs is fetched ahead.
+#[inline(always)]
+fn prefetch<S: Lanes>(s: S, cx: &Context, jobs: &[Job], answers: &[Answer]) {
+    for job in jobs {
+        s.prefetch(&cx.bodies.places[job.slot as usize]);
+        s.prefetch(&cx.bodies.traits[job.slot as usize]);
+        s.prefetch(&cx.bodies.ids[job.slot as usize]);
+        s.prefetch(&answers[job.answer as usize]);
     }
 }

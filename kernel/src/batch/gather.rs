@@ -8,7 +8,7 @@ use crate::executor::Crew;
 use crate::frame::{Pose, STEPS_PER_CM};
 use crate::geometry::{HalfAngle, Point, Vec2};
 use crate::index::{Chunks, Demand, Index};
-use crate::simd::{Ints, Lanes, Mask, vectorized};
+use crate::simd::{Ints, Lanes, Mask, Scalar, vectorized};
 use crate::solve::search::Reach;
 
 /// A radius and an arc about a point.
@@ -20,6 +20,14 @@ pub struct Area {
     pub radius: f32,
     /// In degrees to each side, measured on the ground. 180 is all round.
     pub half_angle: f32,
+}
+
+impl Area {
+    #[cfg_attr(optimized, inline(always))]
+    fn reach<S: Lanes>(&self, s: S) -> Reach<S> {
+        let (origin, facing) = (Point::splat(s, self.pose.position), Vec2::splat(s, self.pose.facing).unit());
+        Reach::uniform(s, origin, facing, self.radius * STEPS_PER_CM, HalfAngle::new(self.half_angle))
+    }
 }
 
 /// The ids found in each of a batch of areas. Keep one and pass it again, to reuse its memory.
@@ -64,12 +72,12 @@ pub(crate) struct Gatherer {
 }
 
 /// Checks the areas, and says what they ask of the index.
-pub(crate) fn check_areas(areas: &[Area], checks_slots: bool) -> Result<Demand, Error> {
+pub(crate) fn check_areas(areas: &[Area]) -> Result<Demand, Error> {
     check_len(areas.len())?;
     for (n, area) in areas.iter().enumerate() {
         amount(area.radius).at("radius").and(amount(area.half_angle).at("half_angle")).at(n).at("areas")?;
     }
-    Ok(Demand { searches: areas.len(), radius: typical(areas, |area| area.radius * STEPS_PER_CM), checks_slots })
+    Ok(Demand { searches: areas.len(), radius: typical(areas, |area| area.radius * STEPS_PER_CM) })
 }
 
 impl Gatherer {
@@ -145,11 +153,11 @@ impl AreaSearch {
     #[inline(always)]
     pub fn run<S: Lanes>(&mut self, s: S, index: &Index, area: &Area, flawed: Flawed) -> &[i32] {
         vectorized!(s, {
-            let (origin, facing) = (Point::splat(s, area.pose.position), Vec2::splat(s, area.pose.facing).unit());
-            let reach = Reach::uniform(s, origin, facing, area.radius * STEPS_PER_CM, HalfAngle::new(area.half_angle));
-            let slots = self.slots.room(self.chunks.list_one(s, index, &reach.blocks(s, &index.grid)));
+            let reach = area.reach(s);
+            let chunks = self.chunks.list_one(s, index, &area.reach(Scalar).blocks(Scalar, &index.grid));
+            let slots = self.slots.room(chunks.len() * S::COUNT);
             let (columns, mut len) = (index.columns(), 0);
-            for chunk in self.chunks.iter() {
+            for chunk in chunks {
                 let body = columns.load(s, chunk.rank());
                 let wanted = if flawed == Flawed::Kept { !s.none() } else { body.is_sound(s) };
                 let inside = reach.holds(chunk.in_use(s) & wanted, reach.feet(s, body.point));

@@ -12,7 +12,7 @@ use crate::index::{Demand, Interest, sample_stride};
 use crate::library::Library;
 use crate::request::{AsRequest, Request};
 use crate::simd::MAX_LANES;
-use crate::solve::Job;
+use crate::solve::{Job, Terms};
 
 /// The most requests, or areas, in one batch.
 pub const MAX_REQUESTS: usize = 100_000_000;
@@ -24,8 +24,7 @@ pub(crate) struct Intake {
     /// Each request's place in `terms`, and then padding.
     pub terms_of: Vec<i32>,
     pub len: usize,
-    /// Requests whose asker is to be ignored.
-    pub terms: Vec<Request>,
+    pub terms: Vec<Terms>,
     /// Covers every request's [kind](Request::kind).
     pub kinds: Range<u32>,
     /// For each set, where its latest terms may be. Left over from earlier batches, so it is only a hint.
@@ -58,7 +57,7 @@ impl Intake {
                         let request = item.request();
                         let hint = self.latest.get(request.set.0 as usize).map_or(usize::MAX, |&hint| hint as usize);
                         let place = match self.terms.get(hint) {
-                            Some(terms) if request.has_terms_of(terms) => hint as i32,
+                            Some(terms) if request.has_terms_of(&terms.request) => hint as i32,
                             _ => add_terms(&mut self.terms, &mut self.latest, library, hooks, request, len)?,
                         };
                         previous = Some((item, place));
@@ -70,7 +69,7 @@ impl Intake {
             }
             if len < end {
                 self.len = len;
-                let kinds = || self.terms.iter().map(Request::kind);
+                let kinds = || self.terms.iter().map(|terms| terms.request.kind());
                 self.kinds = kinds().min().unwrap_or(0)..kinds().max().map_or(0, |last| last + 1);
                 return check_len(len);
             }
@@ -94,14 +93,14 @@ impl Intake {
     #[inline(always)]
     pub fn job(&self, request: usize, answer: usize) -> Job {
         let terms = self.terms_of[request];
-        let kind = if self.kinds.len() > 1 { self.terms[terms as usize].kind() } else { self.kinds.start };
+        let kind = if self.kinds.len() > 1 { self.terms[terms as usize].request.kind() } else { self.kinds.start };
         Job { slot: self.slots[request], terms, answer: answer as u32, kind }
     }
 
     /// The ground that a small batch looks at, where that is just around its askers.
     pub fn interest(&self, library: &Library, bodies: &Bodies, largest_radius: f32) -> Option<Interest> {
         let mut farthest = 0.0_f32;
-        for terms in &self.terms {
+        for Terms { request: terms, .. } in &self.terms {
             let plan = library.plan(terms.set);
             if plan.checks_slots && (terms.anchor.is_some() || plan.uses_current_target) {
                 return None;
@@ -113,14 +112,17 @@ impl Intake {
 
     /// What the batch asks of the index.
     pub fn demand(&self, library: &Library) -> Demand {
-        let radius = typical(&self.terms_of[..self.len], |&terms| library.reach(&self.terms[terms as usize]));
-        Demand { searches: self.len, radius, checks_slots: library.checks_slots }
+        let radius = match &self.terms[..] {
+            [only] => library.reach(&only.request),
+            terms => typical(&self.terms_of[..self.len], |&own| library.reach(&terms[own as usize].request)),
+        };
+        Demand { searches: self.len, radius }
     }
 }
 
 #[inline(never)]
 fn add_terms(
-    terms: &mut Vec<Request>,
+    terms: &mut Vec<Terms>,
     latest: &mut [u32],
     library: &Library,
     hooks: &Hooks,
@@ -129,7 +131,7 @@ fn add_terms(
 ) -> Result<i32, Error> {
     check_terms(library, hooks, &request).at(place).at("requests")?;
     latest[request.set.0 as usize] = terms.len() as u32;
-    terms.push(request);
+    terms.push(Terms::new(request, Some(library.plan(request.set)), terms.last()));
     Ok(terms.len() as i32 - 1)
 }
 

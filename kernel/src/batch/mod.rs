@@ -27,7 +27,7 @@ use crate::solve::Job;
 /// The buffers of every kind of batch, kept from call to call.
 pub(crate) struct Batches<S: Lanes> {
     pub finder: find::Finder<S>,
-    pub pairer: pair::Pairer<S>,
+    pub pairer: pair::Pairer,
     pub gatherer: gather::Gatherer,
     pub targeter: targets::Targeter<S>,
 }
@@ -72,12 +72,9 @@ impl KindSorter {
     }
 }
 
-/// Cuts sorted jobs into groups that share a vector.
+/// The first of some sorted jobs, and those after it that can share its vector.
 #[inline(always)]
-fn groups<S: Lanes>(mut jobs: &[Job]) -> impl Iterator<Item = &[Job]> {
-    std::iter::from_fn(move || {
-        let (kind, most) = (jobs.first()?.kind, &jobs[..jobs.len().min(S::COUNT)]);
-        let len = if most.last()?.kind == kind { most.len() } else { most.partition_point(|job| job.kind == kind) };
-        jobs.split_off(..len)
-    })
+fn first_group<S: Lanes>(jobs: &[Job]) -> &[Job] {
+    let (kind, most) = (jobs[0].kind, &jobs[..jobs.len().min(S::COUNT)]);
+    if most[most.len() - 1].kind == kind { most } else { &most[..most.partition_point(|job| job.kind == kind)] }
 }

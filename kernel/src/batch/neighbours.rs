@@ -101,7 +101,7 @@ impl Neighbourhood<'_> {
 
             let list = pairs.room(populations.lanes().iter().map(|&count| count as usize).sum());
             let (columns, limit, mut len) = (index.columns(), radius * radius, 0);
-            for chunk in chunks.iter() {
+            for chunk in chunks.all() {
                 let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
                 let is_near = (body.point.ground() - middle.splat_lane(s, lane))
                     .length_squared()

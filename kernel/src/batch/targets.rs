@@ -1,13 +1,13 @@
 //! Each of a batch of askers' best target.
 
+use crate::bodies::state;
 use crate::executor::Crew;
-use crate::geometry::Vec2;
+use crate::geometry::{HalfAngle, Vec2};
 use crate::library::CompiledPicker;
 use crate::request::Request;
-use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask, vectorized};
+use crate::simd::{Lanes, MAX_LANES, Scalar, vectorized};
 use crate::solve::picking::Picking;
-use crate::solve::verdict::Refusals;
-use crate::solve::{Askers, Context, Job, Starvation};
+use crate::solve::{Context, Job, Terms, Window};
 
 /// One who wants a target.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,7 +27,7 @@ pub(crate) struct Aimed {
 
 pub(crate) struct Targeter<S: Lanes> {
     /// Each thread's buffers.
-    parts: Vec<(Picking<S>, Starvation)>,
+    parts: Vec<(Picking<S>, Window<S>)>,
 }
 
 impl<S: Lanes> Default for Targeter<S> {
@@ -37,39 +37,40 @@ impl<S: Lanes> Default for Targeter<S> {
 }
 
 impl<S: Lanes> Targeter<S> {
-    /// `terms` gives the team filter.
+    /// `request` gives the team filter.
     pub fn run(
         &mut self,
         s: S,
         crew: Crew,
         cx: &Context,
-        (picker, terms): (&CompiledPicker, Request),
+        (picker, request): (&CompiledPicker, Request),
         aims: &[Aimed],
         targets: &mut [Option<u32>],
     ) {
         self.parts.resize_with(crew.threads().max(self.parts.len()), Default::default);
+        let ahead = (picker.scan.as_ref().map_or(0.0, |scan| scan.radius), HalfAngle::ALL_ROUND);
+        let terms = &[Terms { ahead, barred: state::FLAW, ..Terms::new(request, None, None) }];
         let share = aims.len().div_ceil(crew.threads()).max(1);
         let shares = aims.chunks(share).zip(targets.chunks_mut(share));
-        crew.for_each(shares.zip(&mut self.parts), |((aims, targets), (picking, starvation))| {
-            for (aims, targets) in aims.chunks(S::COUNT).zip(targets.chunks_mut(S::COUNT)) {
-                let (picking, starvation) = (&mut *picking, &mut *starvation);
-                vectorized!(s, {
+        crew.for_each(shares.zip(&mut self.parts), |((aims, targets), (picking, window))| {
+            vectorized!(s, {
+                for (aims, targets) in aims.chunks(S::COUNT).zip(targets.chunks_mut(S::COUNT)) {
                     let mut jobs = [Job::default(); MAX_LANES];
                     jobs.iter_mut().zip(aims).for_each(|(job, aim)| job.slot = aim.slot);
-                    let mut askers = Askers::new(s, cx.bodies, &[terms], &jobs[..aims.len()]);
-                    let (mut toward, mut turned) = (askers.reach.facing, 0);
-                    for (lane, [x, y]) in aims.iter().enumerate().filter_map(|(lane, aim)| Some((lane, aim.toward?))) {
-                        (toward.x.lanes_mut()[lane], toward.y.lanes_mut()[lane], turned) = (x, y, turned | 1 << lane);
+                    window.open(s, cx, terms, &jobs[..aims.len()]);
+                    for (place, (aim, target)) in aims.iter().zip(targets).enumerate() {
+                        let mut seeker = window.seeker(cx.bodies, terms, place, &jobs[place]);
+                        let asker = &mut seeker.asker;
+                        asker.facing = aim.toward.map_or(asker.facing, |toward| Vec2::splat(Scalar, toward).unit());
+                        *target = None;
+                        if !asker.is_left_out() {
+                            picking.reset();
+                            let picked = picking.pick(s, cx, &seeker, picker);
+                            *target = picked.ok().map(|slot| cx.bodies.ids[slot]);
+                        }
                     }
-                    askers.reach.facing = Vec2::select(s.mask(turned), toward.unit(), askers.reach.facing);
-                    let notes = (&mut Refusals::new(s), &mut *starvation);
-                    let (found, slots) = picking.pick(s, cx, &askers, picker, askers.sound(s), notes);
-                    starvation.clear();
-                    for (lane, target) in targets.iter_mut().enumerate() {
-                        *target = found.has(lane).then(|| cx.bodies.ids[slots.lanes()[lane] as usize]);
-                    }
-                });
-            }
+                }
+            });
         });
     }
 }

@@ -3,16 +3,20 @@
 //! A block of bodies is first copied into plain arrays, by a loop into which the host's accessor is inlined, and then
 //! converted. Neither loop branches, so the compiler vectorises them for the back end in use.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::flags::FlagTags;
 use super::{BODIES_PER_BLOCK as BLOCK, Bodies, Body, BodySource, MAX_BODIES, OneByOne, Tags, state};
 use crate::error::{Cause, Error, Flaw, is_amount};
 use crate::executor::Crew;
 use crate::frame::{Frame, Pose};
-use crate::simd::{Lanes, MAX_LANES, Portable, Record, vectorized};
+use crate::simd::{Lanes, MAX_LANES, Record, Scalar, vectorized};
 
 const BODIES_PER_TASK: usize = 32 * BLOCK;
+const PADDED_BLOCK: usize = BLOCK.next_multiple_of(MAX_LANES);
+
+/// Kept for loads on one thread, as clearing a new one takes longer than loading a small crowd.
+pub(super) type SpareStaging = Option<Box<Staging<PADDED_BLOCK>>>;
 
 /// What every body is converted with.
 #[derive(Clone, Copy)]
@@ -37,7 +41,7 @@ struct Run<'a> {
 
 /// A block of bodies, in the host's axes and units.
 #[repr(align(64))]
-struct Staging<const N: usize> {
+pub(super) struct Staging<const N: usize> {
     positions: [[f64; N]; 3],
     facings: [[f32; N]; 3],
     teams: [i32; N],
@@ -60,24 +64,39 @@ impl Bodies {
         source: impl BodySource<'a>,
     ) -> Result<usize, Error> {
         check_count(count)?;
-        let new_ids = AtomicBool::new(count != self.len() || self.slots_are_partial);
-        let left_out = AtomicUsize::new(0);
+        let was_alike = count == self.len() && !self.slots_are_partial;
+        // Should the source panic, these two stay true of whatever was loaded.
         self.slots_are_partial = true;
-        self.resize(count);
+        self.ever_held.fill(-1);
+        if count != self.len() {
+            self.resize(count);
+        }
 
+        let mut spare = self.spare_staging.take();
         let (converter, mut rest) = self.columns_from(0);
-        crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |run| {
-            let (any_new, flawed) = converter.load::<S, { BLOCK.next_multiple_of(MAX_LANES) }>(s, run, source);
-            new_ids.fetch_or(any_new, Relaxed);
-            left_out.fetch_add(flawed, Relaxed);
-        });
+        let (any_new, left_out) = if crew.threads() == 1 {
+            converter.load(s, spare.get_or_insert_with(|| Box::new(Staging::new())), rest, source)
+        } else {
+            let [renamed, left_out] = [0; 2].map(AtomicUsize::new);
+            crew.for_each(std::iter::from_fn(|| rest.split_off(BODIES_PER_TASK)), |run| {
+                let (any_new, flawed) = converter.load(s, &mut Staging::<PADDED_BLOCK>::new(), run, source);
+                renamed.fetch_add(any_new.into(), Relaxed);
+                left_out.fetch_add(flawed, Relaxed);
+            });
+            (renamed.into_inner() > 0, left_out.into_inner())
+        };
 
-        self.slots_are_partial = false;
-        if new_ids.into_inner() {
+        (self.spare_staging, self.slots_are_partial) = (spare, false);
+        if self.more_words > 0 {
+            self.ever_held.fill(0);
+            let this = &mut *self;
+            vectorized!(s, { this.note_held(0..count) });
+        }
+        if any_new || !was_alike {
             self.rebuild_slots();
             self.never_enemies.retain(|&id, _| self.slots.of(&self.ids).slot(id).is_some());
         }
-        Ok(if self.slots_are_partial { self.left_out().count() } else { left_out.into_inner() })
+        Ok(if self.slots_are_partial { self.left_out().count() } else { left_out })
     }
 
     /// Adds a body, or replaces the one with its id.
@@ -92,7 +111,8 @@ impl Bodies {
             self.slots.insert(body.id, slot);
         }
         let (converter, mut rest) = self.columns_from(slot);
-        rest.split_off(1).map(|run| converter.load::<Portable, 1>(Portable, run, OneByOne(|_| body)));
+        rest.split_off(1).map(|run| converter.load(Scalar, &mut Staging::<1>::new(), run, OneByOne(|_| body)));
+        self.note_held(slot..slot + 1);
         Ok(slot)
     }
 
@@ -143,9 +163,15 @@ impl Run<'_> {
 impl Converter<'_> {
     /// Returns whether any id differs from the one that was in its slot, and how many bodies are left out.
     #[inline(always)]
-    fn load<'a, S: Lanes, const N: usize>(self, s: S, mut run: Run, source: impl BodySource<'a>) -> (bool, usize) {
+    fn load<'a, S: Lanes, const N: usize>(
+        self,
+        s: S,
+        staging: &mut Staging<N>,
+        mut run: Run,
+        source: impl BodySource<'a>,
+    ) -> (bool, usize) {
         vectorized!(s, {
-            let (mut staging, mut fetched) = (Staging::<N>::new(), source.block());
+            let mut fetched = source.block();
             let (mut changed_bits, mut left_out) = (0, 0);
             while let Some(mut block) = run.split_off(N.min(BLOCK)) {
                 let count = block.ids.len();
@@ -153,17 +179,12 @@ impl Converter<'_> {
                     block.more_tags.fill(0);
                 }
                 source.fetch(block.first_slot..block.first_slot + count, &mut fetched);
-                let (into, from) = (&mut staging, &mut (&mut block, self.tags, source, &fetched));
+                let (into, from) = (&mut *staging, &mut (&mut block, self.tags, source, &fetched));
                 // A function of just two references, so the compiler knows that neither overlaps the host's memory.
                 vectorized!(s, { into.read(from.0, from.1, from.2, from.3) });
                 self.flag_tags.grant(&staging.flags[..count], self.tags, &mut staging.tags, block.more_tags);
                 left_out += staging.write(self.frame, block.first_slot, block.places, block.traits);
-                for (held, &id) in block.ids.iter_mut().zip(&staging.ids) {
-                    changed_bits |= std::mem::replace(held, id) ^ id;
-                }
-                block.radii.copy_from_slice(&staging.radii[..count]);
-                block.impacts.copy_from_slice(&staging.impacts[..count]);
-                block.targets.copy_from_slice(&staging.targets[..count]);
+                changed_bits |= staging.write_columns(block.ids, block.radii, block.impacts, block.targets);
             }
             (changed_bits != 0, left_out)
         })
@@ -211,6 +232,17 @@ impl<const N: usize> Staging<N> {
             self.states[n] = state::with(state, state::HAS_TARGET, body.target.is_some());
             self.tags[n] = tags;
         }
+    }
+
+    /// Returns the bits in which any id differs from the one that was in its slot.
+    #[inline(always)]
+    fn write_columns(&self, ids: &mut [u32], radii: &mut [f32], impacts: &mut [f32], targets: &mut [u32]) -> u32 {
+        let mut changed_bits = 0;
+        for ((((n, id), radius), impact), target) in (0..N).zip(ids).zip(radii).zip(impacts).zip(targets) {
+            changed_bits |= std::mem::replace(id, self.ids[n]) ^ self.ids[n];
+            (*radius, *impact, *target) = (self.radii[n], self.impacts[n], self.targets[n]);
+        }
+        changed_bits
     }
 
     /// Writes the block's records, and returns how many of its bodies are left out.

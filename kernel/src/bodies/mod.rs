@@ -23,7 +23,7 @@ pub(crate) use tags::Tags;
 
 use crate::error::{Cause, Error, Flaw};
 use crate::frame::{Frame, Pose};
-use crate::simd::Record;
+use crate::simd::{Lanes, Record};
 
 /// The most bodies that a kernel holds.
 pub const MAX_BODIES: usize = 4_000_000;
@@ -53,6 +53,9 @@ pub(crate) struct Bodies {
     /// `more_words` further tag words for each body.
     more_tags: Vec<i32>,
     more_words: usize,
+    /// For each of those words, at least the bits that anyone holds. Of a large game's tags, most are held by nobody.
+    ever_held: Vec<i32>,
+    spare_staging: load::SpareStaging,
     slots: Slots,
     /// Whether `slots` lacks some body: one that repeats an id, or any after a load that panicked.
     slots_are_partial: bool,
@@ -121,6 +124,37 @@ impl Bodies {
         }
     }
 
+    /// A body's tag words after the first.
+    #[inline(always)]
+    pub fn more_tag_words(&self, slot: usize) -> &[i32] {
+        &self.more_tags[slot * self.more_words..][..self.more_words]
+    }
+
+    /// One of those words for each lane. A lane whose slot is out of range gets any value.
+    #[inline(always)]
+    pub fn more_tag_word<S: Lanes>(&self, s: S, slots: S::I, word: usize) -> S::I {
+        s.gather_each(self.more_tags.get(word - 1..).unwrap_or_default(), slots, self.more_words)
+    }
+
+    #[inline(always)]
+    pub fn has_more_tags(&self) -> bool {
+        self.more_words > 0
+    }
+
+    /// Whether anyone may hold any of these bits of a word after the first.
+    #[inline(always)]
+    pub fn may_hold(&self, word: usize, bits: i32) -> bool {
+        self.ever_held[word - 1] & bits != 0
+    }
+
+    #[inline(always)]
+    fn note_held(&mut self, slots: std::ops::Range<usize>) {
+        let words = &self.more_tags[slots.start * self.more_words..slots.end * self.more_words];
+        for words in words.chunks(self.more_words.max(1)) {
+            self.ever_held.iter_mut().zip(words).for_each(|(held, word)| *held |= word);
+        }
+    }
+
     pub fn intern(&mut self, name: &str) -> Result<Tag, Error> {
         let tag = self.tags.intern(name)?;
         let needed = self.tags.words() - 1;
@@ -134,6 +168,7 @@ impl Bodies {
                 }
             }
             (self.more_tags, self.more_words) = (widened, words);
+            self.ever_held.resize(words, 0);
         }
         Ok(tag)
     }
@@ -167,6 +202,7 @@ impl Bodies {
                 }
             }
         }
+        self.note_held(0..self.len());
         self.flag_tags = FlagTags::new(self.flag_tags.tags().to_vec(), &self.tags);
     }
 
@@ -181,11 +217,12 @@ impl Bodies {
 
     /// The tags must have passed [`check_tags`](Self::check_tags).
     pub fn set_tags(&mut self, slot: usize, tags: &[Tag]) {
-        let (first, more) = (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..]);
-        let more = &mut more[..self.more_words];
+        let (first, more) =
+            (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words]);
         *first = 0;
         more.fill(0);
         tags.iter().for_each(|&tag| self.tags.grant(tag, first, more));
+        self.note_held(slot..slot + 1);
         self.mark(slot, state::BAD_TAG, false);
     }
 

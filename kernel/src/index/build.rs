@@ -39,7 +39,8 @@ impl Index {
             }
         };
         self.resize(Grid::default(), count);
-        let (slots, columns) = (&self.cells[..], self.columns.each_mut().map(|column| &mut column[..count]));
+        let (slots, columns) =
+            (&self.cells[..], self.columns.each_mut().map(|column| &mut column[..count.next_multiple_of(S::COUNT)]));
         vectorized!(s, { fill(s, bodies, columns, slots) });
     }
 

@@ -3,15 +3,29 @@
 //! A search reads a few short spans of random length, so looping over each would mispredict a branch for nearly every
 //! one. Here the spans of all lanes are cut into chunks together, and then one loop reads them all.
 
-use super::{Blocks, Index, Runs};
+use bytemuck::{Pod, Zeroable};
+
+use super::{Blocks, Index};
 use crate::buffer::Paged;
-use crate::simd::{Ints, Lanes, Mask};
+use crate::simd::{Ints, Lanes, Mask, Scalar};
 
 /// Up to a vector of consecutive ranks, and the lane that searches them.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Chunk(i32);
 
 impl Chunk {
+    /// In each lane, the chunk of lane 0 that starts at `rank` in a span that ends at `end`.
+    #[cfg_attr(optimized, inline(always))]
+    fn pack<S: Lanes>(s: S, rank: S::I, end: S::I) -> S::I {
+        rank.shift_left(8) + (end - rank - s.int(1)).min(s.int(S::COUNT as i32 - 1)).shift_left(4)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn len(self) -> usize {
+        (self.0 >> 4 & 15) as usize + 1
+    }
+
     #[cfg_attr(optimized, inline(always))]
     pub fn rank(self) -> usize {
         (self.0 as u32 >> 8) as usize
@@ -38,19 +52,8 @@ impl Chunks {
     /// Lists chunks that hold every body of each lane's block once, and perhaps others. Returns each lane's total.
     #[cfg_attr(optimized, inline(always))]
     pub fn list<S: Lanes>(&mut self, s: S, index: &Index, blocks: &Blocks<S>, lanes: S::M) -> S::I {
-        self.list_runs(s, index, index.grid.runs(s, blocks, lanes))
-    }
-
-    /// [`list`](Self::list) for one block that is in every lane. The chunks' lanes mean nothing.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn list_one<S: Lanes>(&mut self, s: S, index: &Index, block: &Blocks<S>) -> usize {
-        let runs = index.grid.runs(s, block, !s.none()).spread(s);
-        self.list_runs(s, index, runs).lanes().iter().sum::<i32>() as usize
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn list_runs<S: Lanes>(&mut self, s: S, index: &Index, mut runs: Runs<S>) -> S::I {
-        let (zero, last_lane) = (s.int(0), s.int(S::COUNT as i32 - 1));
+        let mut runs = index.grid.runs(s, blocks, lanes);
+        let zero = s.int(0);
         let (mut len, mut totals) = (0, zero);
         loop {
             // A search's usual three strips are looked up together, so that their cache misses overlap.
@@ -64,9 +67,7 @@ impl Chunks {
                 let list = self.list.room(len + 2 * S::COUNT);
                 for [first, end] in spans {
                     let rank = first + s.int(skipped);
-                    let last_in_use = (end - rank - s.int(1)).min(last_lane);
-                    let chunks = rank.shift_left(8) + last_in_use.shift_left(4) + s.iota();
-                    chunks.compress(rank.lt(end)).store(&mut list[len..]);
+                    (Chunk::pack(s, rank, end) + s.iota()).compress(rank.lt(end)).store(&mut list[len..]);
                     len += rank.lt(end).count();
                 }
             }
@@ -78,8 +79,42 @@ impl Chunks {
         totals
     }
 
+    /// [`list`](Self::list) for a single block.
     #[cfg_attr(optimized, inline(always))]
-    pub fn iter(&self) -> impl Iterator<Item = Chunk> {
-        self.list.values()[..self.len].iter().map(|&chunk| Chunk(chunk))
+    pub fn list_one<S: Lanes>(&mut self, s: S, index: &Index, block: &Blocks<Scalar>) -> &[Chunk] {
+        let mut len = 0;
+        for span in index.spans(block) {
+            let count = span.len().div_ceil(S::COUNT);
+            let (list, mut listed) = (self.list.room(len + count), 0);
+            // Nearly every span takes just one turn, which keeps the branch predictable.
+            loop {
+                let ranks = s.int((span.start + listed * S::COUNT) as i32) + s.iota().shift_left(S::COUNT.ilog2());
+                Chunk::pack(s, ranks, s.int(span.end as i32)).store(&mut list[len + listed..]);
+                listed += S::COUNT;
+                if listed >= count {
+                    break;
+                }
+            }
+            len += count;
+        }
+        self.len = len;
+        self.all()
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn all(&self) -> &[Chunk] {
+        bytemuck::cast_slice(&self.list.values()[..self.len])
+    }
+
+    /// Keeps only the chunks of these lanes.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn retain<S: Lanes>(&mut self, _: S, lanes: S::M) {
+        let (list, lanes, mut kept) = (&mut self.list.values_mut()[..self.len], lanes.bits(), 0);
+        for n in 0..list.len() {
+            let chunk = list[n];
+            list[kept] = chunk;
+            kept += (lanes >> Chunk(chunk).lane::<S>() & 1) as usize;
+        }
+        self.len = kept;
     }
 }

@@ -19,6 +19,9 @@ impl Interest {
     /// With more, sorting everyone into cells is about as cheap.
     pub const MOST: usize = MAX_LANES;
 
+    /// Up to this many bodies are sooner kept than culled.
+    pub const FEWEST_BODIES: usize = 48;
+
     /// Squares about these bodies that hold everyone within `reach` steps of one, unless they would be vast.
     pub fn around(bodies: &Bodies, slots: &[i32], reach: f32) -> Option<Self> {
         let mut middles = [[0; 2]; Self::MOST];

@@ -7,7 +7,7 @@
 use crate::bodies::Bodies;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::Vec2;
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask, Scalar};
 
 /// Covers the rounding of a stored coordinate, and of sums of them, to `f32`. In steps.
 const SLACK: f32 = 640.0;
@@ -78,12 +78,12 @@ pub(crate) struct Blocks<S: Lanes> {
 }
 
 impl<S: Lanes> Blocks<S> {
-    /// The smallest block that covers every lane's, in every lane.
+    /// The smallest block that covers every lane's.
     #[cfg_attr(optimized, inline(always))]
-    pub fn union(&self, s: S) -> Self {
-        let ([low, high], [left, right]) = (self.strips, self.columns);
+    pub fn union(&self) -> Blocks<Scalar> {
+        let (s, [low, high], [left, right]) = (Scalar, self.strips, self.columns);
         let strips = [s.int(low.smallest()), s.int(high.largest())];
-        Self { strips, columns: [s.int(left.smallest()), s.int(right.largest())] }
+        Blocks { strips, columns: [s.int(left.smallest()), s.int(right.largest())] }
     }
 
     /// How many strips and columns each has.
@@ -113,18 +113,6 @@ pub(crate) struct Runs<S: Lanes> {
 }
 
 impl<S: Lanes> Runs<S> {
-    /// Shares out the strips of one block that is in every lane.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn spread(self, s: S) -> Self {
-        let shift = S::COUNT.ilog2();
-        Self {
-            pitch: self.pitch.wrapping_shl(shift),
-            first: self.first + s.iota() * s.int(self.pitch),
-            strips_left: (self.strips_left - s.iota() + s.int(S::COUNT as i32 - 1)).shift_right(shift),
-            ..self
-        }
-    }
-
     #[cfg_attr(optimized, inline(always))]
     pub fn is_finished(&self, s: S) -> bool {
         !s.int(0).lt(self.wrapped.max(self.strips_left)).any()

@@ -8,17 +8,20 @@ mod cull;
 mod grid;
 mod sort;
 
+use std::ops::Range;
 use std::sync::atomic::AtomicU32;
 
-pub(crate) use chunks::{Chunk, Chunks};
+pub(crate) use chunks::Chunks;
 pub(crate) use cull::Interest;
-pub(crate) use grid::{Blocks, Grid, Runs, Tiles, widened};
+pub(crate) use grid::{Blocks, Grid, Tiles, widened};
 pub(crate) use sort::{BAND_SAMPLES, Share, band_ranges, counting_sort, cut_bands};
 
 use crate::bodies::{Bodies, state};
 use crate::executor::Crew;
+use crate::frame::STEPS_PER_CM;
 use crate::geometry::Point;
-use crate::simd::{Ints, Lanes, Mask, vectorized};
+use crate::library::Library;
+use crate::simd::{Ints, Lanes, Mask, Scalar, vectorized};
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -97,14 +100,11 @@ pub(crate) struct Demand {
     pub searches: usize,
     /// A typical radius, in steps.
     pub radius: f32,
-    pub checks_slots: bool,
 }
 
 impl Demand {
     /// One search of a small radius.
-    pub fn nearby(library: &crate::library::Library) -> Self {
-        Self { searches: 1, radius: 200.0 * crate::frame::STEPS_PER_CM, checks_slots: library.checks_slots }
-    }
+    pub const NEARBY: Self = Self { searches: 1, radius: 200.0 * STEPS_PER_CM };
 }
 
 impl Index {
@@ -121,7 +121,7 @@ impl Index {
         &mut self,
         s: S,
         crew: Crew,
-        bodies: &Bodies,
+        (bodies, library): (&Bodies, &Library),
         demand: Demand,
         interest: impl FnOnce(f32) -> Option<Interest>,
     ) {
@@ -133,7 +133,7 @@ impl Index {
         if self.is_current && !(wants_cells && (self.grid.is_one_cell() || is_worth_recutting)) {
             return;
         }
-        if demand.checks_slots {
+        if library.checks_slots {
             // Bits order as the radii do, and those of a flawed one are below zero.
             let bits =
                 vectorized!(s, { bodies.radii.iter().fold(0, |largest, radius| largest.max(radius.to_bits() as i32)) });
@@ -143,7 +143,7 @@ impl Index {
             self.build(s, crew, bodies, Grid::fit(bodies, demand.radius));
             self.is_current = true;
         } else {
-            let interest = interest(self.largest_radius);
+            let interest = if bodies.len() > Interest::FEWEST_BODIES { interest(self.largest_radius) } else { None };
             self.build_one_cell(s, bodies, interest.as_ref());
             self.is_current = interest.is_none();
         }
@@ -160,9 +160,26 @@ impl Index {
         }
     }
 
+    /// Stretches of ranks that hold every body of a block once, and perhaps others.
+    #[inline(always)]
+    pub fn spans(&self, block: &Blocks<Scalar>) -> impl Iterator<Item = Range<usize>> + use<'_> {
+        let (mut runs, starts) = (self.grid.runs(Scalar, block, true), &self.starts[..]);
+        std::iter::from_fn(move || {
+            let [first, end] = runs.next(Scalar)?;
+            Some(starts[first.0 as usize] as usize..starts[end.0 as usize] as usize)
+        })
+    }
+
     /// The slot of the body at a rank.
+    #[inline(always)]
     pub fn slot(&self, rank: i32) -> usize {
         (self.columns[5][rank as usize] >> state::SLOT_SHIFT) as usize
+    }
+
+    /// [`slot`](Self::slot) for each lane.
+    #[inline(always)]
+    pub fn slots<S: Lanes>(&self, s: S, ranks: S::I) -> S::I {
+        s.gather_words(bytemuck::cast_slice(&self.columns[5]), ranks).shift_right(state::SLOT_SHIFT)
     }
 
     /// Sets or clears the claim on the body at a rank.

@@ -13,7 +13,7 @@ use crate::index::Demand;
 use crate::query::{self, Explanation, Inquiry, Slots};
 use crate::request::{AsRequest, Draw, Request};
 use crate::scene::{self, Scene};
-use crate::simd::{Portable, on_backend};
+use crate::simd::on_backend;
 use crate::solve::Context;
 
 /// Answering fewer requests than this takes less time than waking a thread to do it.
@@ -72,10 +72,10 @@ impl Kernel {
     ) -> Result<Answer, Error> {
         self.library.row(row)?.check_rules(&hooks)?;
         if self.library.row(row)?.action.def.require_clear_slots {
-            self.prepare(Demand::nearby(&self.library));
+            self.prepare(Demand::NEARBY);
         }
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
-        query::check_cast(&cx, &mut self.queries, row, cast, anchor, excuse_busy)
+        let cx = Context::new(&self.library, &self.bodies, &self.index, &hooks);
+        query::check_cast(&cx, row, cast, anchor, excuse_busy)
     }
 
     /// Where a cast's anchor and slots are, from where its members stand now. For a pick, pass its request's anchor.
@@ -117,12 +117,9 @@ impl Kernel {
         let aim = facing.map(|facing| self.frame().pose([0.0; 3], facing)).transpose().at("facing")?;
         let slot = self.bodies.get(asker)?.slot;
         self.prepare_for_picker(picker, 1, &hooks)?;
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
-        Inquiry::new(cx, &Request { teams, ..Request::without_rows(asker) }, slot, &mut self.queries).targets(
-            aim.map(|pose| pose.facing),
-            self.library.picker(picker)?,
-            ids,
-        );
+        let cx = Context::new(&self.library, &self.bodies, &self.index, &hooks);
+        let (request, picker) = (&Request { teams, ..Request::without_rows(asker) }, self.library.picker(picker)?);
+        Inquiry::run(cx, (request, slot, aim.map(|pose| pose.facing)), &mut self.queries, |it| it.targets(picker, ids));
         Ok(())
     }
 
@@ -144,7 +141,7 @@ impl Kernel {
         self.prepare_for_picker(picker, aims.len(), &hooks)?;
         let crew =
             Crew::for_items(&*self.executor, if hooks.are_thread_safe() { aims.len() } else { 0 }, AIMS_PER_THREAD);
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
+        let cx = Context::new(&self.library, &self.bodies, &self.index, &hooks);
         let asked = (&**self.library.picker(picker)?, Request { teams, ..Request::without_rows(0) });
         targets.resize(aims.len(), None);
         on_backend!(&mut self.batches, |s, batches| batches.targeter.run(s, crew, &cx, asked, &self.aimed, targets));
@@ -155,7 +152,7 @@ impl Kernel {
         let picker = self.library.picker(picker)?;
         picker.def.hook().map(|name| hooks.picker(name)).transpose()?;
         let radius = picker.scan.as_ref().map_or(0.0, |scan| scan.radius);
-        self.prepare(Demand { radius, searches, checks_slots: self.library.checks_slots });
+        self.prepare(Demand { radius, searches });
         Ok(())
     }
 
@@ -163,13 +160,13 @@ impl Kernel {
     /// two numbers change only speed.
     pub fn neighbourhood(&mut self, probes: usize, radius: f32) -> Neighbourhood<'_> {
         let radius = radius.max(0.0) * STEPS_PER_CM;
-        self.prepare(Demand { searches: probes, radius, checks_slots: self.library.checks_slots });
+        self.prepare(Demand { searches: probes, radius });
         Neighbourhood { bodies: &self.bodies, index: &self.index, backend: self.backend() }
     }
 
     /// Lists every body in each area, whatever its team or marks, and the one at its middle too.
     pub fn gather(&mut self, areas: &[Area], gathered: &mut Gathered) -> Result<(), Error> {
-        self.prepare(batch::check_areas(areas, self.library.checks_slots)?);
+        self.prepare(batch::check_areas(areas)?);
         let crew = Crew::for_items(&*self.executor, areas.len(), REQUESTS_PER_THREAD / 2);
         let (bodies, index) = (&self.bodies, &self.index);
         on_backend!(&mut self.batches, |s, batches| batches.gatherer.run(s, crew, bodies, index, areas, gathered));
@@ -205,7 +202,8 @@ impl Kernel {
             &hooks,
             &mut Vec::new(),
             Some(&mut |cx, scratch| {
-                explanation = Some(Inquiry::new(cx, request, slot, scratch).explain(answer, &answers[..place]));
+                explanation =
+                    Some(Inquiry::run(cx, (request, slot, None), scratch, |it| it.explain(answer, &answers[..place])));
             }),
         );
         Ok(explanation.expect("pairing ends by looking"))
@@ -226,24 +224,31 @@ impl Kernel {
         self.prepare_for_intake();
         let worth_sharing = if hooks.are_thread_safe() { self.intake.len } else { 0 };
         let crew = Crew::for_items(&*self.executor, worth_sharing, REQUESTS_PER_THREAD);
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks };
+        let cx = Context::new(&self.library, &self.bodies, &self.index, hooks);
         on_backend!(&mut self.batches, |s, batches| batches.finder.run(s, crew, &cx, &self.intake, answers));
     }
 
     /// Pairs on a prepared index, and then calls `look` while the claims still stand.
     fn pair_taken(&mut self, draw: Draw, hooks: &Hooks, answers: &mut Vec<Answer>, look: Option<Look>) {
         let claims = &mut Claims::new(&self.library, &mut self.bodies, &mut self.index, hooks, &mut self.claimed);
-        on_backend!(&mut self.batches, |s, batches| batches.pairer.run(s, claims, &self.intake, draw, answers));
+        on_backend!(&mut self.batches, |s, batches| batches.pairer.run(
+            s,
+            batches.finder.solver(),
+            claims,
+            &self.intake,
+            draw,
+            answers
+        ));
         if let Some(look) = look {
-            look(claims.context(Portable), &mut self.queries);
+            look(claims.context(), &mut self.queries);
         }
     }
 
     fn inquire<R>(&mut self, request: &Request, hooks: Hooks, ask: impl FnOnce(Inquiry) -> R) -> Result<R, Error> {
         batch::check_terms(&self.library, &hooks, request)?;
         let slot = self.bodies.get(request.asker).at("asker")?.slot;
-        self.prepare(Demand { radius: self.library.reach(request), ..Demand::nearby(&self.library) });
-        let cx = Context { library: &self.library, bodies: &self.bodies, index: &self.index, hooks: &hooks };
-        Ok(ask(Inquiry::new(cx, request, slot, &mut self.queries)))
+        self.prepare(Demand { radius: self.library.reach(request), ..Demand::NEARBY });
+        let cx = Context::new(&self.library, &self.bodies, &self.index, &hooks);
+        Ok(Inquiry::run(cx, (request, slot, None), &mut self.queries, ask))
     }
 }

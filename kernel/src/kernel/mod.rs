@@ -79,17 +79,19 @@ impl Kernel {
     }
 
     pub(crate) fn prepare(&mut self, demand: Demand) {
-        let crew = Crew::for_items(&*self.executor, self.bodies.len(), BODIES_PER_THREAD);
-        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, &self.bodies, demand, |_| None));
+        self.prepare_index(demand, false);
     }
 
     /// Prepares for the batch that was taken in, and for nothing else.
     fn prepare_for_intake(&mut self) {
-        let (library, bodies, intake) = (&self.library, &self.bodies, &self.intake);
-        let (crew, demand) =
-            (Crew::for_items(&*self.executor, bodies.len(), BODIES_PER_THREAD), intake.demand(library));
-        let interest = |largest_radius| intake.interest(library, bodies, largest_radius);
-        on_backend!(&mut self.batches, |s, _| self.index.prepare(s, crew, bodies, demand, interest));
+        self.prepare_index(self.intake.demand(&self.library), true);
+    }
+
+    fn prepare_index(&mut self, demand: Demand, culls: bool) {
+        let Self { library, bodies, intake, index, batches, executor, .. } = self;
+        let crew = Crew::for_items(&**executor, bodies.len(), BODIES_PER_THREAD);
+        let interest = |largest_radius| culls.then(|| intake.interest(library, bodies, largest_radius))?;
+        on_backend!(batches, |s, _| index.prepare(s, crew, (bodies, library), demand, interest));
     }
 }
 

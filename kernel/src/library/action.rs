@@ -5,8 +5,8 @@ use crate::bodies::Bodies;
 use crate::defs::{ActionDef, AnchorMode, MAX_ROLES, RoleDef};
 use crate::error::{At, Cause, Error, amount, finite, within};
 use crate::frame::STEPS_PER_CM;
-use crate::geometry::{HalfAngle, heading};
-use crate::simd::{Floats, Lanes};
+use crate::geometry::{HalfAngle, Vec2, heading};
+use crate::simd::{Scalar, SetBits};
 
 pub(crate) struct Action {
     pub name: String,
@@ -16,7 +16,14 @@ pub(crate) struct Action {
     pub anchor_role: Option<usize>,
     pub face_toward: Option<usize>,
     pub formation: [f32; 2],
-    pub fit_limit: FitLimit,
+    /// A bit for each.
+    pub required_roles: u32,
+    /// A bit for each role whose member can move the anchor.
+    pub moving_roles: u32,
+    /// For a centroid, by the bits of the roles that are taken.
+    pub shapes: Vec<Shape>,
+    /// How far anyone may be from their slot, in centimetres. With no limit it is the largest finite number.
+    pub fit_limit: f32,
     pub max_turn: Option<HalfAngle>,
 }
 
@@ -34,7 +41,7 @@ impl Action {
             return Err(Cause::RoleCount(def.roles.len()).into()).at("roles");
         }
         let roles = def.roles.iter().enumerate().map(|(n, role)| Role::new(role, &def.roles[..n], bodies).at(n));
-        let roles = roles.collect::<Result<_, _>>().at("roles")?;
+        let roles = roles.collect::<Result<Vec<_>, _>>().at("roles")?;
 
         let named = def.anchor_role.as_deref().map(|name| def.required_role(name)).transpose().at("anchor_role")?;
         let anchor_role = match (def.anchor_mode, named) {
@@ -49,27 +56,43 @@ impl Action {
 
         let max_fit = amount(def.max_slot_distance).at("max_slot_distance")?;
         let max_turn = amount(def.max_slot_yaw).at("max_slot_yaw")?;
+        let shapes = (0..1 << roles.len()).filter(|_| anchor_role.is_none()).map(|taken| Shape::new(&roles, taken));
         Ok(Self {
             name: name.to_owned(),
+            required_roles: roles.iter().enumerate().map(|(n, role)| u32::from(role.required) << n).sum(),
+            moving_roles: anchor_role.map_or(u32::MAX, |role| 1 << role | face_toward.map_or(0, |role| 1 << role)),
+            shapes: shapes.collect(),
             roles,
             anchor_role,
             face_toward,
             formation: heading(finite(def.formation_yaw).at("formation_yaw")?),
-            fit_limit: FitLimit(if max_fit == 0.0 { f32::MAX } else { max_fit }),
+            fit_limit: if max_fit == 0.0 { f32::MAX } else { max_fit },
             max_turn: (max_turn > 0.0 && max_turn < 180.0).then(|| HalfAngle::new(max_turn)),
             def,
         })
     }
+
+    /// A bit for each.
+    #[inline(always)]
+    pub fn all_roles(&self) -> u32 {
+        (1 << self.roles.len()) - 1
+    }
 }
 
-/// How far anyone may be from their slot, in centimetres. With no limit it is the largest finite number.
-#[derive(Clone, Copy)]
-pub(crate) struct FitLimit(f32);
+/// What a centroid needs that depends only on which roles are taken.
+pub(crate) struct Shape {
+    pub count: f32,
+    pub share: f32,
+    pub bearing: [f32; 2],
+}
 
-impl FitLimit {
-    #[inline(always)]
-    pub fn allows<S: Lanes>(self, s: S, distance: S::F) -> S::M {
-        distance.le(s.float(self.0))
+impl Shape {
+    fn new(roles: &[Role], taken: u32) -> Self {
+        let (s, count) = (Scalar, taken.count_ones() as f32);
+        let mut offsets = SetBits(taken).map(|role| Vec2::splat(s, roles[role].offset));
+        let first = offsets.next().unwrap_or(Vec2::splat(s, [0.0; 2]));
+        let from_mean = first.scale(count) - offsets.fold(first, |sum, offset| sum + offset);
+        Self { count, share: 1.0 / count, bearing: from_mean.direction_or(s, Vec2::splat(s, [1.0, 0.0])).lane(0) }
     }
 }
 

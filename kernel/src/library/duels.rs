@@ -1,9 +1,11 @@
-//! [Duels](super::Row::is_duel), laid out for sweeping.
+//! [Duels](super::Clue::Exact), laid out for sweeping.
+
+use std::ops::Range;
 
 use foldhash::HashMap;
 
+use super::Filter;
 use super::plan::Entry;
-use super::{Filter, FitLimit};
 use crate::handle::RowId;
 
 /// Enough to keep the adders busy, and few enough for sixteen registers.
@@ -22,26 +24,33 @@ pub(crate) struct Duels {
 #[derive(Clone, Copy)]
 pub(crate) struct Duel {
     pub id: RowId,
-    /// In its tier.
+    /// In its plan.
     pub place: usize,
     pub offset: [f32; 2],
-    pub limit: FitLimit,
+    pub limit: f32,
 }
 
-impl Duels {
-    /// Groups the duels among a tier's entries.
-    pub fn group(entries: &[Entry]) -> Vec<Self> {
+/// The rows of one priority, in a plan that has only duels.
+pub(crate) struct DuelTier {
+    pub places: Range<usize>,
+    pub duels: Vec<Duels>,
+}
+
+impl DuelTier {
+    pub fn new(entries: &[Entry], tier: Range<usize>) -> Self {
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let mut by_likeness = HashMap::default();
-        for (place, Entry { row, .. }) in entries.iter().enumerate().filter(|(_, entry)| entry.row.is_duel()) {
+        for (place, Entry { row, .. }) in tier.clone().zip(&entries[tier.clone()]) {
             let likeness = (&row.owner_filter, &row.main_filter, row.action.formation.map(f32::to_bits), row.owner);
             let group = *by_likeness.entry(likeness).or_insert(groups.len());
             groups.resize_with(groups.len().max(group + 1), Vec::new);
             groups[group].push(place);
         }
-        groups.iter().map(|places| Self::new(entries, places)).collect()
+        Self { places: tier, duels: groups.iter().map(|places| Duels::new(entries, places)).collect() }
     }
+}
 
+impl Duels {
     fn new(entries: &[Entry], places: &[usize]) -> Self {
         let duel = |place: usize| {
             let Entry { id, ref row, .. } = entries[place];

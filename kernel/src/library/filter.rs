@@ -2,17 +2,23 @@
 
 use crate::bodies::{Bodies, Tag};
 use crate::error::{At, Error};
-use crate::simd::{Ints, Lanes, lanes_where};
+use crate::simd::{Ints, Lanes};
 
 /// Passes when a tag word, masked, equals `want`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-struct Term {
-    word: usize,
-    mask: i32,
-    want: i32,
+pub(crate) struct Term {
+    pub word: usize,
+    pub mask: i32,
+    pub want: i32,
 }
 
 impl Term {
+    #[inline(always)]
+    pub fn passes<S: Lanes>(&self, s: S, words: S::I) -> S::M {
+        (words & s.int(self.mask)).eq(s.int(self.want))
+    }
+
+    #[inline(always)]
     fn holds(&self, bodies: &Bodies, slot: usize) -> bool {
         bodies.tag_word(slot, self.word) & self.mask == self.want
     }
@@ -64,18 +70,34 @@ impl Filter {
     /// The lanes of `among` whose body passes, given its first tag word and its slot.
     #[inline(always)]
     pub fn passes<S: Lanes>(&self, s: S, bodies: &Bodies, among: S::M, tags: S::I, slots: S::I) -> S::M {
-        self.test(s).passes(s, bodies, among, tags, |lane| { slots }.lanes()[lane] as usize)
+        let mut passing = among & self.first.passes(s, tags);
+        for term in &self.more {
+            let is_held = bodies.may_hold(term.word, term.mask);
+            passing =
+                passing & term.passes(s, if is_held { bodies.more_tag_word(s, slots, term.word) } else { s.int(0) });
+        }
+        passing
     }
 
-    /// The filter in registers, for a loop.
+    /// The test of the first tag word.
     #[inline(always)]
-    pub fn test<S: Lanes>(&self, s: S) -> Test<'_, S> {
-        Test { mask: s.int(self.first.mask), want: s.int(self.first.want), more: &self.more }
+    pub fn first_term(&self) -> Term {
+        self.first
+    }
+
+    #[inline(always)]
+    pub fn later_terms(&self) -> &[Term] {
+        &self.more
     }
 
     /// Whether one body passes.
+    #[inline(always)]
     pub fn passes_body(&self, bodies: &Bodies, slot: usize) -> bool {
-        self.first.holds(bodies, slot) && all_hold(&self.more, bodies, slot)
+        self.first.holds(bodies, slot) && self.more.iter().all(|term| term.holds(bodies, slot))
+    }
+
+    pub(super) fn terms(&self) -> impl Iterator<Item = &Term> {
+        [&self.first].into_iter().chain(&self.more)
     }
 
     pub fn required(&self) -> &[Tag] {
@@ -85,28 +107,4 @@ impl Filter {
     pub fn blocked(&self) -> &[Tag] {
         &self.blocked
     }
-}
-
-#[derive(Clone, Copy)]
-pub(crate) struct Test<'a, S: Lanes> {
-    mask: S::I,
-    want: S::I,
-    more: &'a [Term],
-}
-
-impl<S: Lanes> Test<'_, S> {
-    /// The lanes of `among` whose body passes. A lane's slot is asked for only if its first tag word is not enough.
-    #[inline(always)]
-    pub fn passes(&self, s: S, bodies: &Bodies, among: S::M, tags: S::I, slot: impl Fn(usize) -> usize) -> S::M {
-        let passing = among & (tags & self.mask).eq(self.want);
-        if self.more.is_empty() {
-            passing
-        } else {
-            lanes_where(s, passing, |lane| all_hold(self.more, bodies, slot(lane)))
-        }
-    }
-}
-
-fn all_hold(terms: &[Term], bodies: &Bodies, slot: usize) -> bool {
-    terms.iter().all(|term| term.holds(bodies, slot))
 }

@@ -6,19 +6,21 @@ mod filter;
 mod picker;
 mod plan;
 mod row;
+mod sheet;
 
 use std::sync::Arc;
 
 use foldhash::HashMap;
 
 pub use action::ActionRef;
-pub(crate) use action::{Action, FitLimit, Role};
-pub(crate) use duels::{DUELS_PER_SWEEP, Duels};
+pub(crate) use action::{Action, Role};
+pub(crate) use duels::{DUELS_PER_SWEEP, DuelTier, Duels};
 pub(crate) use filter::Filter;
 pub(crate) use picker::{CompiledPicker, Scan, Score};
-pub(crate) use plan::{Plan, Tier};
+pub(crate) use plan::Plan;
 pub(crate) use row::Row;
 pub use row::RowRef;
+pub(crate) use sheet::{Clue, Sheet};
 
 use crate::bodies::Bodies;
 use crate::defs::{ActionDef, PickerDef, RowDef};
@@ -208,7 +210,14 @@ impl Library {
         Row::new(place, def, (action, self.action(action)?.clone()), bodies)
     }
 
-    fn push_row(&mut self, row: Row) -> RowId {
+    fn push_row(&mut self, mut row: Row) -> RowId {
+        // Rows side by side that share a picker share its search too.
+        let previous = self.rows.last().and_then(|previous| previous.picker.as_ref());
+        if let Some((previous, own)) =
+            previous.zip(row.picker.as_mut()).filter(|(previous, own)| previous.def == own.def)
+        {
+            own.clone_from(previous);
+        }
         let id = RowId(self.rows.len() as u32);
         self.rows.push(Arc::new(Row { id, ..row }));
         id

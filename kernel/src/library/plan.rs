@@ -3,42 +3,39 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{DUELS_PER_SWEEP, Duels, Row};
+use super::{Clue, DuelTier, Row, Sheet};
 use crate::error::Error;
 use crate::frame::STEPS_PER_CM;
 use crate::handle::RowId;
 use crate::hooks::Hooks;
+use crate::simd::MAX_LANES;
 
 /// A set's enabled rows, by falling priority.
 pub(crate) struct Plan {
-    pub tiers: Vec<Tier>,
+    /// Those of one priority are a *tier*, and are in listed order, which breaks ties.
+    pub entries: Vec<Entry>,
+    pub sheets: Vec<Sheet>,
+    /// By tier, if every row is a duel.
+    pub duels: Vec<DuelTier>,
+    /// Whether any row takes bodies from the request's own search.
+    pub uses_pool: bool,
     /// The largest radius of any picker, in steps.
     pub picker_radius: f32,
     pub uses_current_target: bool,
     /// Of any role, in steps.
     pub longest_offset: f32,
     pub checks_slots: bool,
-    pub only_duels: bool,
-    pub most_roles: usize,
     /// The rows that name a rule or a custom picker.
     hooked: Vec<Arc<Row>>,
-}
-
-/// The rows of one priority.
-pub(crate) struct Tier {
-    /// In listed order, which breaks ties.
-    pub entries: Vec<Entry>,
-    /// Each entry's, and then a zero.
-    pub weights: Vec<f64>,
-    pub duels: Vec<Duels>,
-    /// Every place in `entries`, with the first `non_duels` being the rows that are not in `duels`.
-    pub duels_last: Vec<usize>,
-    pub non_duels: usize,
 }
 
 pub(crate) struct Entry {
     pub id: RowId,
     pub row: Arc<Row>,
+    pub owner: usize,
+    pub weight: f64,
+    /// The place after the last row of its tier.
+    pub tier_end: usize,
 }
 
 impl Plan {
@@ -50,20 +47,25 @@ impl Plan {
             !row.def.rules.is_empty() || row.picker.as_ref().is_some_and(|picker| picker.def.hook().is_some())
         };
         let roles = rows.iter().flat_map(|(_, row)| &row.action.roles);
-        // A sweep has the pool laid out a second way, which a few duels among other rows do not repay.
-        let duels = rows.iter().filter(|(_, row)| row.is_duel()).count();
-        let sweeps = duels == rows.len() || duels > 2 * DUELS_PER_SWEEP;
+        let (mut entries, mut tiers) = (Vec::new(), Vec::new());
+        for tier in rows.chunk_by(|(_, a), (_, b)| a.def.priority == b.def.priority) {
+            let tier_end = entries.len() + tier.len();
+            tiers.push(entries.len()..tier_end);
+            for &(id, row) in tier {
+                entries.push(Entry { id, row: row.clone(), owner: row.owner, weight: row.def.weight.into(), tier_end });
+            }
+        }
+        let only_duels = rows.iter().all(|(_, row)| row.clue() == Clue::Exact);
+        let sheet = |entries: &[Entry]| Sheet::new(&Vec::from_iter(entries.iter().map(|entry| &*entry.row)));
         Self {
-            tiers: rows
-                .chunk_by(|(_, a), (_, b)| a.def.priority == b.def.priority)
-                .map(|rows| Tier::new(rows, sweeps))
-                .collect(),
+            sheets: entries.chunks(MAX_LANES).map(sheet).collect(),
+            duels: tiers.into_iter().filter(|_| only_duels).map(|tier| DuelTier::new(&entries, tier)).collect(),
+            entries,
+            uses_pool: rows.iter().any(|(_, row)| row.picker.is_none() || row.action.roles.len() > 2),
             picker_radius: pickers().filter_map(|picker| Some(picker.scan.as_ref()?.radius)).fold(0.0, f32::max),
             uses_current_target: pickers().any(|picker| picker.scan.is_none()),
             longest_offset: roles.map(|role| libm::hypotf(role.offset[0], role.offset[1])).fold(0.0, f32::max),
             checks_slots: rows.iter().any(|(_, row)| row.action.def.require_clear_slots),
-            only_duels: duels == rows.len(),
-            most_roles: rows.iter().map(|(_, row)| row.action.roles.len()).max().unwrap_or(0),
             hooked: rows.iter().map(|&(_, row)| row).filter(is_hooked).cloned().collect(),
         }
     }
@@ -78,24 +80,6 @@ impl Plan {
     #[inline]
     pub fn check_hooks(&self, hooks: &Hooks) -> Result<(), Error> {
         self.hooked.iter().try_for_each(|row| row.check_hooks(hooks))
-    }
-}
-
-impl Tier {
-    fn new(rows: &[(RowId, &Arc<Row>)], sweeps: bool) -> Self {
-        let entry = |&(id, row): &(_, &Arc<Row>)| Entry { id, row: row.clone() };
-        let entries: Vec<Entry> = rows.iter().map(entry).collect();
-        let mut duels_last: Vec<usize> = (0..entries.len()).collect();
-        duels_last.sort_by_key(|&place| sweeps && entries[place].row.is_duel());
-        let non_duels = entries.iter().filter(|entry| !(sweeps && entry.row.is_duel())).count();
-        let weights = entries.iter().map(|entry| entry.row.def.weight.into()).chain([0.0]).collect();
-        Self {
-            weights,
-            duels: if sweeps { Duels::group(&entries) } else { Vec::new() },
-            entries,
-            duels_last,
-            non_duels,
-        }
     }
 }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::{Action, CompiledPicker, Filter};
+use super::{Action, Clue, CompiledPicker, Filter};
 use crate::bodies::Bodies;
 use crate::defs::{ActionDef, RowDef};
 use crate::error::{At, Cause, Error, amount};
@@ -78,18 +78,19 @@ impl Row {
         if role == self.main && self.picker.is_none() { &self.main_filter } else { &self.action.roles[role].filter }
     }
 
-    /// Whether, with no anchor in the request, its verdict depends only on how near the nearest suited body is to one
-    /// slot that the asker's pose fixes.
-    pub fn is_duel(&self) -> bool {
+    /// For a request that gives no anchor.
+    pub fn clue(&self) -> Clue {
         let action = &self.action;
-        action.roles.len() == 2
-            && action.roles[self.main].required
-            && action.anchor_role == Some(self.owner)
-            && action.face_toward.is_none()
-            && action.max_turn.is_none()
-            && !action.def.require_clear_slots
-            && self.picker.is_none()
-            && self.def.rules.is_empty()
+        let checks_more = action.max_turn.is_some() || action.def.require_clear_slots || !self.def.rules.is_empty();
+        if self.picker.is_some() || !action.roles[self.main].required {
+            Clue::Nothing
+        } else if action.moving_roles != 1 << self.owner {
+            Clue::Needed
+        } else if action.roles.len() > 2 || checks_more {
+            Clue::Bound
+        } else {
+            Clue::Exact
+        }
     }
 }
 

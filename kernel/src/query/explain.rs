@@ -8,8 +8,8 @@ use crate::bodies::BodyRef;
 use crate::frame::STEPS_PER_CM;
 use crate::handle::RowId;
 use crate::library::Row;
-use crate::simd::{Floats, Lanes, Portable};
-use crate::solve::{placement, ranking};
+use crate::simd::{Portable, Scalar};
+use crate::solve::ranking;
 
 /// Bodies just out of reach are the ones that a designer most often wonders about.
 pub(crate) const NEARBY: f32 = 1.5;
@@ -20,7 +20,7 @@ impl<'a> Inquiry<'a> {
         let picks = earlier.iter().enumerate().filter_map(|(request, answer)| Some((request, answer.ok()?.cast)));
         self.claimed_by = picks.flat_map(|(request, cast)| cast.members().map(move |(_, id)| (id, request))).collect();
         let asker = self.asker();
-        let obstacle = match self.screen() {
+        let obstacle = match self.obstacle() {
             Some(Refusal::LeftOut) => asker.flaw().map(Reason::LeftOut),
             Some(Refusal::AlreadyPairing) => Some(self.why_taken(asker)),
             _ => None,
@@ -36,7 +36,7 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn asker(&self) -> BodyRef<'a> {
-        self.cx.bodies.at(self.askers.slot(0))
+        self.cx.bodies.at(self.asker.slot)
     }
 
     fn row(&self, id: RowId) -> &'a Row {
@@ -46,7 +46,7 @@ impl<'a> Inquiry<'a> {
     /// The asker, and then the others by distance.
     fn nearby(&self) -> Vec<BodyRef<'a>> {
         let (asker, bodies) = (self.asker(), self.cx.bodies);
-        let reach = self.cx.library.reach(&self.request) / STEPS_PER_CM;
+        let reach = self.cx.library.reach(self.request) / STEPS_PER_CM;
         let area = Area { pose: asker.pose(), radius: reach * NEARBY, half_angle: 180.0 };
         let mut search = AreaSearch::default();
         let slots = search.run(Portable, self.cx.index, &area, Flawed::Kept).iter().map(|&slot| slot as usize);
@@ -70,27 +70,27 @@ impl<'a> Inquiry<'a> {
                 bodies: Vec::new(),
             };
         }
-        self.try_row(row, |this, outcome, cast| {
-            let ids = placement::ids(this.cx.bodies, cast, 0);
-            let picked = row.picker.as_ref().map(|picker| this.picked(picker)).unwrap_or_default();
-            // Nobody else is looked at when the asker itself fails.
-            let looked_at = if outcome == Err(Refusal::OwnerTags) { &nearby[..1] } else { nearby };
-            let report = |&body: &BodyRef| {
-                let role = ids.members().find(|&(_, id)| id == body.id()).map(|(role, _)| role);
-                let mut findings = Vec::new();
-                this.note_findings(row, (cast, outcome), &picked, (body, role), &mut |stage, reason| {
-                    // The picker and the search often rule a body out alike.
-                    if !findings.iter().any(|it: &Finding| stage == Stage::Search && it.reason == reason) {
-                        findings.push(Finding { stage, reason });
-                    }
-                });
-                BodyReport { id: body.id(), distance: this.distance(body), role, findings }
-            };
-            let bodies = looked_at.iter().map(report).collect();
-            let standing = Standing::Contends { chance: 0.0 };
-            let outcome = outcome.map_or_else(RowOutcome::Refused, |fit| RowOutcome::Fits { fit, standing });
-            RowReport { row: id, outcome, cast: ids, unfilled: this.scratch.casting.setbacks.unfilled, bodies }
-        })
+        let seating = &mut Default::default();
+        let (outcome, cast) = &mut self.try_row(row, seating);
+        let (outcome, ids) = (*outcome, cast.seating.ids(self.cx.bodies));
+        let picked = row.picker.as_ref().map(|picker| self.picked(picker)).unwrap_or_default();
+        // Nobody else is looked at when the asker itself fails.
+        let looked_at = if outcome == Err(Refusal::OwnerTags) { &nearby[..1] } else { nearby };
+        let report = |&body: &BodyRef| {
+            let role = ids.members().find(|&(_, id)| id == body.id()).map(|(role, _)| role);
+            let mut findings = Vec::new();
+            self.note_findings(row, (cast, outcome), &picked, (body, role), &mut |stage, reason| {
+                // The picker and the search often rule a body out alike.
+                if !findings.iter().any(|it: &Finding| stage == Stage::Search && it.reason == reason) {
+                    findings.push(Finding { stage, reason });
+                }
+            });
+            BodyReport { id: body.id(), distance: self.distance(body), role, findings }
+        };
+        let bodies = looked_at.iter().map(report).collect();
+        let standing = Standing::Contends { chance: 0.0 };
+        let outcome = outcome.map_or_else(RowOutcome::Refused, |fit| RowOutcome::Fits { fit, standing });
+        RowReport { row: id, outcome, cast: ids, unfilled: self.scratch.caster.setbacks.unfilled, bodies }
     }
 
     /// Fills in the standing of every fitting row.
@@ -104,7 +104,7 @@ impl<'a> Inquiry<'a> {
             .collect();
         fitting.sort_by_key(|(def, fit, _)| (std::cmp::Reverse(def.priority), fit.to_bits()));
         let Some(&(top, best, _)) = fitting.first() else { return };
-        let limit = ranking::tie_limit(Portable, Portable.float(best), self.askers.fit_epsilon).lanes()[0];
+        let limit = ranking::tie_limit(Scalar, best, self.request.fit_epsilon);
         let ties = fitting.iter().filter(|(def, fit, _)| def.priority == top.priority && *fit <= limit);
         let total: f64 = ties.map(|(def, ..)| f64::from(def.weight)).sum();
         for (rank, (def, fit, standing)) in fitting.into_iter().enumerate() {

@@ -1,24 +1,21 @@
 //! What ruled one body out of one row. Every verdict comes from the search's own tests; only the wording is new here.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
+use super::Inquiry;
 use super::explanation::{Reason, Stage};
-use super::{Inquiry, S};
 use crate::answer::Refusal;
 use crate::bodies::{BodyRef, Tag};
 use crate::defs::Teams;
 use crate::error::Flaw;
 use crate::frame::STEPS_PER_CM;
-use crate::geometry::{Vec2, Vec3};
-use crate::hooks::CastRef;
-use crate::index::{Chunks, Scanned};
-use crate::library::{CompiledPicker, Filter, Row, RowRef, Scan, Score};
-use crate::simd::{Floats, Lanes, Mask, Portable, SetBits};
-use crate::solve::formation::{self, Formation, centimetres, facings};
-use crate::solve::picking;
-use crate::solve::placement::{self, Obstacle, Placed};
-use crate::solve::search::Reach;
-use crate::solve::verdict::Refusals;
+use crate::geometry::{HalfAngle, Point, Vec2, Vec3};
+use crate::index::Scanned;
+use crate::library::{CompiledPicker, Filter, Row, Scan, Score};
+use crate::simd::{Lanes, Portable, Scalar, SetBits};
+use crate::solve::formation::{Formation, centimetres, facing_of};
+use crate::solve::placement::{self, Obstacle};
 
 /// What a row's picker found.
 #[derive(Default)]
@@ -33,7 +30,7 @@ impl Inquiry<'_> {
     pub(super) fn note_findings(
         &self,
         row: &Row,
-        (cast, outcome): (&mut Formation<S>, Result<f32, Refusal>),
+        (cast, outcome): (&mut Formation, Result<f32, Refusal>),
         picked: &Picked,
         (body, role): (BodyRef, Option<usize>),
         note: &mut impl FnMut(Stage, Reason),
@@ -45,7 +42,7 @@ impl Inquiry<'_> {
             Some(role) if role == row.owner => self.asker_faults(row, note),
             Some(role) => {
                 self.veto(row, body).into_iter().for_each(|reason| note(Stage::Role(role), reason));
-                let unfilled = self.scratch.casting.setbacks.unfilled;
+                let unfilled = self.scratch.caster.setbacks.unfilled;
                 let suited = unfilled.filter(|&role| row.role_filter(role).passes_body(self.cx.bodies, body.slot));
                 suited.into_iter().for_each(|role| note(Stage::Role(role), Reason::SeatedElsewhere));
             }
@@ -57,17 +54,16 @@ impl Inquiry<'_> {
         self.trial_faults(row, body, cast, note);
     }
 
-    fn feet(&self, body: BodyRef) -> Vec3<S> {
-        self.askers.reach.origin.to(Portable, self.scanned(body).point)
+    fn feet(&self, body: BodyRef) -> Vec3<Scalar> {
+        Point::splat(Scalar, self.asker.origin).to(Scalar, self.scanned(body).point)
     }
 
     pub(super) fn distance(&self, body: BodyRef) -> Option<f32> {
-        (body.flaw() != Some(Flaw::Position))
-            .then(|| centimetres(Portable, self.feet(body).length_squared()).lanes()[0])
+        (body.flaw() != Some(Flaw::Position)).then(|| centimetres(Scalar, self.feet(body).length_squared()))
     }
 
-    fn scanned(&self, body: BodyRef) -> Scanned<S> {
-        Scanned::from_slots(Portable, self.cx.bodies, Portable.int(body.slot as i32))
+    fn scanned(&self, body: BodyRef) -> Scanned<Scalar> {
+        Scanned::from_slots(Scalar, self.cx.bodies, Scalar.int(body.slot as i32))
     }
 
     pub(super) fn picked(&mut self, picker: &CompiledPicker) -> Picked {
@@ -105,8 +101,7 @@ impl Inquiry<'_> {
     }
 
     fn why_not_scanned(&self, scan: &Scan, picked: &Picked, body: BodyRef) -> Vec<Reason> {
-        let reach = picking::scan_reach(Portable, &self.askers, scan);
-        if let Some(reason) = self.why_not_found(&reach, scan.half_angle, body) {
+        if let Some(reason) = self.why_not_found((scan.radius, scan.arc), scan.half_angle, body) {
             return vec![reason];
         }
         if !scan.filter.passes_body(self.cx.bodies, body.slot) {
@@ -123,18 +118,19 @@ impl Inquiry<'_> {
         reason.into_iter().collect()
     }
 
-    fn why_not_seated(&self, row: &Row, cast: &mut Formation<S>, body: BodyRef, note: &mut impl FnMut(Stage, Reason)) {
-        let ids = placement::ids(self.cx.bodies, cast, 0);
+    fn why_not_seated(&self, row: &Row, cast: &mut Formation, body: BodyRef, note: &mut impl FnMut(Stage, Reason)) {
+        let ids = cast.seating.ids(self.cx.bodies);
         // The pool plays no part when the picker fails, or fills the only other role.
         if row.picker.is_some() && (ids.members().count() == 1 || row.action.roles.len() == 2) {
             return;
         }
-        if let Some(reason) = self.why_not_found(&self.askers.reach, self.request.gather_half_angle, body) {
+        let terms = self.asker.terms;
+        if let Some(reason) = self.why_not_found((terms.radius, terms.arc), self.request.gather_half_angle, body) {
             return note(Stage::Search, reason);
         }
         for role in (0..row.action.roles.len()).filter(|&role| role != row.owner) {
             let mut reasons: Vec<_> = self.tag_faults(row.role_filter(role), body).collect();
-            let tried = self.scratch.casting.setbacks.failed_trials[role].map(|(slot, _)| self.cx.bodies.ids[slot]);
+            let tried = self.scratch.caster.setbacks.failed_trials[role].map(|(slot, _)| self.cx.bodies.ids[slot]);
             if reasons.is_empty() && tried != Some(body.id()) {
                 let seated = ids.get(role).map(|seated| Reason::NotNearest { seated });
                 let passed_over = seated.or(tried.map(|tried| Reason::NearerFailed { tried }));
@@ -145,80 +141,70 @@ impl Inquiry<'_> {
     }
 
     /// What was wrong with a body in each optional role that it was tried in, among those who were seated then.
-    fn trial_faults(&self, row: &Row, body: BodyRef, cast: &Formation<S>, note: &mut impl FnMut(Stage, Reason)) {
-        let (s, lanes) = (Portable, self.askers.active);
-        for (role, trial) in self.scratch.casting.setbacks.failed_trials.into_iter().enumerate() {
+    fn trial_faults(&self, row: &Row, body: BodyRef, cast: &Formation, note: &mut impl FnMut(Stage, Reason)) {
+        for (role, trial) in self.scratch.caster.setbacks.failed_trials.into_iter().enumerate() {
             let Some((slot, taken)) = trial.filter(|&(slot, _)| slot == body.slot) else { continue };
-            let seats = &mut formation::seats(s);
-            let then = &mut Formation::new(s, (&row.action, row.owner), &self.askers, seats);
-            for seated in SetBits(taken) {
-                let slot = if seated == role { s.int(slot as i32) } else { cast.seats()[seated].slot };
-                then.seat(self.cx.bodies, seated, lanes, slot);
+            let seating = &mut Default::default();
+            let then = &mut Formation::new(row, self.asker, seating);
+            for seated in SetBits(taken & !(1 << row.owner)) {
+                then.seat(
+                    self.cx.bodies,
+                    seated,
+                    if seated == role { slot } else { cast.seating.slots[seated] as usize },
+                );
             }
-            let (mut is_at_fault, refusals) = (false, &mut Refusals::new(s));
+            let mut is_at_fault = false;
             self.misfits(row, then, role, &mut |stage, reason| {
                 is_at_fault = true;
                 note(stage, reason);
             });
-            if !is_at_fault && !placement::place(s, &self.cx, row, then, lanes, refusals).lanes.has(0) {
-                note(Stage::Role(role), Reason::SpoilsCast(refusals.lane(0)));
+            if let (false, Err(refusal)) = (is_at_fault, placement::place(&self.cx, then)) {
+                note(Stage::Role(role), Reason::SpoilsCast(refusal));
             }
         }
     }
 
     /// What is wrong with a member on its slot.
-    fn misfits(&self, row: &Row, cast: &Formation<S>, role: usize, note: &mut impl FnMut(Stage, Reason)) {
-        let (s, cx, def) = (Portable, &self.cx, &row.action.def);
+    fn misfits(&self, row: &Row, cast: &mut Formation, role: usize, note: &mut impl FnMut(Stage, Reason)) {
+        let (cx, def) = (&self.cx, &row.action.def);
         let mut note = |reason| note(Stage::Role(role), reason);
         if role == row.owner {
-            let cast = CastRef {
-                bodies: cx.bodies,
-                row: RowRef(row),
-                asker: self.asker(),
-                cast: placement::ids(cx.bodies, cast, 0),
-            };
+            let cast = placement::shown(cx.bodies, cast);
             let vetoes = row.def.rules.iter().zip(cx.rules(row)).filter(|(_, rule)| !rule.allows_cast(cast));
             vetoes.for_each(|(rule, _)| note(Reason::CastVetoed { rule: rule.clone() }));
         }
-        let anchor = cast.anchor(&cast.shape());
-        let miss = centimetres(s, cast.miss(&anchor, role));
-        if !row.action.fit_limit.allows(s, miss).has(0) {
-            note(Reason::TooFar { distance: miss.lanes()[0], limit: def.max_slot_distance });
+        let distance = centimetres(Scalar, cast.miss(role));
+        if distance > row.action.fit_limit {
+            note(Reason::TooFar { distance, limit: def.max_slot_distance });
         }
-        if placement::turns_too_far(s, cx.bodies, cast, &anchor, role).has(0) {
-            let turn =
-                degrees(facings(s, cx.bodies, cast.seats()[role].slot), anchor.facing_of(s, &row.action.roles[role]));
+        if placement::turns_too_far(cx.bodies, cast, role) {
+            let wanted = cast.anchor().facing_of(Scalar, &row.action.roles[role]);
+            let turn = degrees(facing_of(cx.bodies, cast.seating.slots[role] as usize), wanted);
             note(Reason::WrongFacing { turn, limit: def.max_slot_yaw });
         }
         let mut obstacles = Vec::new();
-        placement::blocked(
-            s,
-            cx,
-            &mut Chunks::default(),
-            cast,
-            &Placed { lanes: self.askers.active, anchor, fit: miss },
-            role,
-            |obstacle| {
+        if def.require_clear_slots {
+            _ = placement::obstacles(Portable, cx, cast, role, |obstacle| {
                 obstacles.push(match obstacle {
                     Obstacle::Wall => None,
                     Obstacle::Body(slot) => Some(cx.bodies.ids[slot]),
                 });
-            },
-        );
+                ControlFlow::Continue(())
+            });
+        }
         obstacles.sort_unstable();
         obstacles.into_iter().for_each(|id| note(id.map_or(Reason::WallOnSlot, |id| Reason::BodyOnSlot { id })));
     }
 
-    fn why_not_found(&self, reach: &Reach<S>, half_angle: f32, body: BodyRef) -> Option<Reason> {
-        let feet = self.feet(body);
+    /// The radius is in steps.
+    fn why_not_found(&self, (radius, arc): (f32, HalfAngle), half_angle: f32, body: BodyRef) -> Option<Reason> {
+        let (reach, feet) = (self.asker.reach(Scalar, radius, arc), self.feet(body));
         if let Some(flaw) = body.flaw() {
             Some(Reason::LeftOut(flaw))
-        } else if !reach.within_radius(feet).has(0) {
-            Some(Reason::OutsideRadius {
-                distance: centimetres(Portable, feet.length_squared()).lanes()[0],
-                radius: reach.radius.lanes()[0] / STEPS_PER_CM,
-            })
-        } else if !reach.holds(self.askers.active, feet).has(0) {
+        } else if !reach.within_radius(feet) {
+            let distance = centimetres(Scalar, feet.length_squared());
+            Some(Reason::OutsideRadius { distance, radius: radius / STEPS_PER_CM })
+        } else if !reach.holds(true, feet) {
             Some(Reason::OutsideArc { angle: degrees(reach.facing, feet.ground), half_angle })
         } else {
             self.why_sifted_out(body)
@@ -226,17 +212,17 @@ impl Inquiry<'_> {
     }
 
     fn why_sifted_out(&self, body: BodyRef) -> Option<Reason> {
-        let sifted = self.askers.sieve.sift(Portable, self.cx.bodies, self.askers.active, &self.scanned(body));
-        if !sifted.seen.has(0) {
+        let sifted = self.asker.sieve(Scalar).sift(Scalar, self.cx.bodies, true, &self.scanned(body));
+        if !sifted.seen {
             Some(body.flaw().map_or(Reason::NotTargetable, Reason::LeftOut))
-        } else if !sifted.allowed.has(0) {
+        } else if !sifted.allowed {
             Some(match self.request.teams {
                 Teams::Allies => Reason::NotAlly,
                 _ if self.asker().never_enemies().contains(&body.id()) => Reason::NeverEnemy,
                 _ => Reason::Ally,
             })
         } else {
-            (!sifted.free.has(0)).then(|| self.why_taken(body))
+            (!sifted.free).then(|| self.why_taken(body))
         }
     }
 
@@ -263,6 +249,6 @@ impl Inquiry<'_> {
 }
 
 /// The angle between two directions.
-fn degrees(a: Vec2<S>, b: Vec2<S>) -> f32 {
-    libm::atan2f(a.cross(b).lanes()[0].abs(), a.dot(b).lanes()[0]).to_degrees()
+fn degrees(a: Vec2<Scalar>, b: Vec2<Scalar>) -> f32 {
+    libm::atan2f(a.cross(b).abs(), a.dot(b)).to_degrees()
 }

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Deref;
 
-use super::{S, lone_asker};
 use crate::answer::{Answer, Cast, Pick, Refusal};
 use crate::bodies::{Bodies, BodyRef};
 use crate::defs::MAX_ROLES;
@@ -13,11 +12,11 @@ use crate::geometry::{Vec2, Vec3};
 use crate::handle::RowId;
 use crate::library::{Action, Filter, Row};
 use crate::request::Request;
-use crate::simd::{Floats, Lanes, Mask, Portable};
-use crate::solve::formation::{self, Anchor, Formation};
-use crate::solve::placement::{keep_clear, place};
-use crate::solve::verdict::Refusals;
-use crate::solve::{Askers, Context};
+use crate::simd::{Portable, Scalar};
+use crate::solve::casting::keep_clear;
+use crate::solve::formation::{Anchor, Formation};
+use crate::solve::placement::place;
+use crate::solve::{Asker, Context, Terms};
 
 /// A place to stand and a way to face, in the host's frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,23 +56,23 @@ impl Slots {
         frame: &Frame,
         origin: [i32; 3],
         action: &Action,
-        anchor: &Anchor<S>,
-        spot: impl Fn(usize) -> Vec3<S>,
+        anchor: &Anchor<Scalar>,
+        mut spot: impl FnMut(usize) -> Vec3<Scalar>,
     ) -> Self {
-        let slot = |position: Vec3<S>, facing: Vec2<S>| Slot {
+        let slot = |position: Vec3<Scalar>, facing: Vec2<Scalar>| Slot {
             position: frame.host_position(displaced(origin, position.lane(0))),
             facing: frame.host_facing(facing.lane(0)),
         };
         let mut slots = [Slot::default(); MAX_ROLES];
         for (n, role) in action.roles.iter().enumerate() {
-            slots[n] = slot(spot(n), anchor.facing_of(Portable, role));
+            slots[n] = slot(spot(n), anchor.facing_of(Scalar, role));
         }
         Self { anchor: slot(anchor.position, anchor.facing), slots, roles: action.roles.len() }
     }
 }
 
 pub(crate) fn slots_at(bodies: &Bodies, action: &Action, pose: Pose) -> Slots {
-    let s = Portable;
+    let s = Scalar;
     let anchor = Anchor { position: Vec3::splat(s, [0.0; 3]), facing: Vec2::splat(s, pose.facing).unit() };
     let anchor = anchor.turned(s, action);
     Slots::new(&bodies.frame, pose.position, action, &anchor, |role| anchor.at(s, action.roles[role].offset))
@@ -84,30 +83,23 @@ pub(crate) fn slots_of_cast(bodies: &Bodies, row: &Row, cast: Cast, anchor: Opti
     if let Some((body, flaw)) = members.iter().find_map(|(_, body)| Some((body, body.flaw()?))) {
         return Err(Cause::LeftOut { id: body.id(), flaw }.into());
     }
-    Ok(members.seated(anchor, |askers, cast| {
-        let (origin, anchor) = (askers.reach.origin.lane(0), cast.anchor(&cast.shape()));
-        Slots::new(&bodies.frame, origin, &row.action, &anchor, |role| cast.slot_position(&anchor, role))
+    Ok(members.seated(anchor, |cast| {
+        Slots::new(&bodies.frame, cast.asker.origin, &row.action, &cast.anchor(), |role| cast.slot_position(role))
     }))
 }
 
 pub(crate) fn check_cast(
     cx: &Context,
-    scratch: &mut super::Scratch,
     id: RowId,
     cast: Cast,
     anchor: Option<Pose>,
     excuse_busy: bool,
 ) -> Result<Answer, Error> {
-    let (s, row) = (Portable, cx.library.row(id)?);
-    let members = Members::new(cx.bodies, row, cast)?;
-    Ok(members.seated(anchor, |askers, seated| {
+    let members = Members::new(cx.bodies, cx.library.row(id)?, cast)?;
+    Ok(members.seated(anchor, |seated| {
         members.qualify(cx, excuse_busy)?;
-        let refusals = &mut Refusals::new(s);
-        let placed = place(s, cx, row, seated, askers.active, refusals);
-        match keep_clear(s, cx, &mut scratch.casting.chunks, seated, placed, refusals).has(0) {
-            true => Ok(Pick { row: id, cast, fit: placed.fit.lanes()[0] }),
-            false => Err(refusals.lane(0)),
-        }
+        let fit = keep_clear(Portable, cx, place(cx, seated)?, seated, f32::MAX)?;
+        Ok(Pick { row: id, cast, fit })
     }))
 }
 
@@ -139,16 +131,13 @@ impl<'a> Members<'a> {
         self.by_role.into_iter().enumerate().filter_map(|(role, body)| Some((role, body?)))
     }
 
-    fn seated<R>(&self, anchor: Option<Pose>, look: impl FnOnce(&Askers<S>, &Formation<S>) -> R) -> R {
-        let s = Portable;
-        let askers =
-            lone_asker(self.bodies, &Request { anchor, ..Request::without_rows(self.asker.id()) }, self.asker.slot);
-        let seats = &mut formation::seats(s);
-        let mut cast = Formation::new(s, (&self.row.action, self.row.owner), &askers, seats);
-        for (role, body) in self.iter() {
-            cast.seat(self.bodies, role, askers.active, s.int(body.slot as i32));
-        }
-        look(&askers, &cast)
+    fn seated<R>(&self, anchor: Option<Pose>, look: impl FnOnce(&mut Formation) -> R) -> R {
+        let terms = Terms::new(Request { anchor, ..Request::without_rows(self.asker.id()) }, None, None);
+        let asker = Asker::new(self.bodies, &terms, self.asker.slot);
+        let seating = &mut Default::default();
+        let mut cast = Formation::new(self.row, &asker, seating);
+        self.iter().for_each(|(role, body)| cast.seat(self.bodies, role, body.slot));
+        look(&mut cast)
     }
 
     /// The checks that come before placement, in a search's order.

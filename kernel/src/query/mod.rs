@@ -1,4 +1,4 @@
-//! Questions about one request or one cast. They run the batch's own rules, in one lane of the portable back end.
+//! Questions about one request or one cast. They run the batch's own rules, on the portable back end.
 
 mod explain;
 mod explanation;
@@ -12,19 +12,17 @@ pub use given::{Slot, Slots};
 pub(crate) use given::{check_cast, slots_at, slots_of_cast};
 
 use crate::answer::{Pick, Refusal};
+use crate::geometry::Vec2;
 use crate::library::Row;
 use crate::request::Request;
-use crate::simd::{Floats, Mask, Portable};
-use crate::solve::casting::{self, Casting};
-use crate::solve::formation::{self, Formation};
-use crate::solve::verdict::Refusals;
-use crate::solve::{Askers, Context, Job};
-
-type S = Portable;
+use crate::simd::{Portable, Scalar};
+use crate::solve::casting::Caster;
+use crate::solve::formation::{Formation, Seating};
+use crate::solve::{Asker, Context, Seeker, Terms};
 
 #[derive(Default)]
 pub(crate) struct Scratch {
-    casting: casting::Scratch<S>,
+    caster: Caster<Portable>,
     /// A tier's picks, each with its place.
     picks: Vec<(Pick, usize)>,
     /// Score, squared distance and id.
@@ -34,49 +32,46 @@ pub(crate) struct Scratch {
 /// One checked request.
 pub(crate) struct Inquiry<'a> {
     cx: Context<'a>,
-    request: Request,
-    askers: Askers<S>,
+    asker: &'a Asker<'a>,
+    request: &'a Request,
     scratch: &'a mut Scratch,
     /// For an explanation, the request that claimed each id.
     claimed_by: foldhash::HashMap<u32, usize>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub fn new(cx: Context<'a>, request: &Request, slot: usize, scratch: &'a mut Scratch) -> Self {
-        scratch.casting.reset();
-        Self {
-            cx,
-            request: *request,
-            askers: lone_asker(cx.bodies, request, slot),
-            scratch,
-            claimed_by: Default::default(),
-        }
-    }
-
-    fn screen(&self) -> Option<Refusal> {
-        let (live, refusals) = self.askers.screen(Portable, self.cx.library.plan(self.request.set));
-        (!live.has(0)).then(|| refusals.lane(0))
-    }
-
-    /// Tries a row, and shows `look` its fit or refusal and its cast, as far as that got.
-    fn try_row<R>(
-        &mut self,
-        row: &Row,
-        look: impl FnOnce(&mut Self, Result<f32, Refusal>, &mut Formation<S>) -> R,
+    /// `facing` stands in for the asker's own.
+    pub fn run<R>(
+        cx: Context,
+        (request, slot, facing): (&Request, usize, Option<[f32; 2]>),
+        scratch: &mut Scratch,
+        ask: impl FnOnce(Inquiry) -> R,
     ) -> R {
-        let (s, cx, askers) = (Portable, &self.cx, &self.askers);
-        self.scratch.casting.setbacks = Default::default();
-        let (seats, refusals) = (&mut formation::seats(s), &mut Refusals::new(s));
-        let cast = &mut Formation::new(s, (&row.action, row.owner), askers, seats);
-        let fit = Casting { s, cx, askers, row, cast, scratch: &mut self.scratch.casting, refusals }.run(askers.active);
-        let casting::Scratch { pool, starvation, .. } = &mut self.scratch.casting;
-        starvation.blame(s, cx, askers, pool, askers.active, refusals);
-        starvation.clear();
-        let outcome = Some(fit.lanes()[0]).filter(|fit| fit.is_finite()).ok_or(refusals.lane(0));
-        look(self, outcome, cast)
+        let terms = &Terms::new(*request, None, None);
+        let mut asker = Asker::new(cx.bodies, terms, slot);
+        asker.facing = facing.map_or(asker.facing, |facing| Vec2::splat(Scalar, facing).unit());
+        scratch.caster.reset();
+        ask(Inquiry { cx, asker: &asker, request, scratch, claimed_by: Default::default() })
     }
-}
 
-fn lone_asker(bodies: &crate::bodies::Bodies, request: &Request, slot: usize) -> Askers<S> {
-    Askers::new(Portable, bodies, std::slice::from_ref(request), &[Job { slot: slot as i32, ..Job::default() }])
+    fn seeker(&self) -> Seeker<'a> {
+        Seeker { asker: *self.asker, pool: None }
+    }
+
+    fn obstacle(&self) -> Option<Refusal> {
+        self.asker.obstacle(self.cx.library.plan(self.request.set))
+    }
+
+    /// A row's fit or refusal, and its cast as far as that got.
+    fn try_row<'f>(&mut self, row: &'f Row, seating: &'f mut Seating) -> (Result<f32, Refusal>, Formation<'f>)
+    where
+        'a: 'f,
+    {
+        let (seeker, mut cast) = (self.seeker(), Formation::new(row, self.asker, seating));
+        self.scratch.caster.setbacks = Default::default();
+        if !row.owner_filter.passes_body(self.cx.bodies, self.asker.slot) {
+            return (Err(Refusal::OwnerTags), cast);
+        }
+        (self.scratch.caster.cast(Portable, &self.cx, &seeker, &mut cast, f32::MAX), cast)
+    }
 }

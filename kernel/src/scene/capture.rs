@@ -60,7 +60,7 @@ fn characters(kernel: &mut Kernel, requests: &[Request]) -> Result<Vec<Character
         around(asker.pose(), reach.max(target) + bystanders);
         request.anchor.into_iter().for_each(|anchor| around(anchor, bystanders));
     }
-    kernel.prepare(check_areas(&areas, kernel.library.checks_slots)?);
+    kernel.prepare(check_areas(&areas)?);
     let mut search = AreaSearch::default();
     for area in &areas {
         slots.extend(search.run(Portable, &kernel.index, area, Flawed::Kept).iter().map(|&slot| slot as usize));

@@ -61,12 +61,12 @@ pub(crate) trait Lanes: Copy + Send + Sync + 'static {
         first
     }
 
-    /// The value at each lane's index. An index past the end reads the last.
+    /// The value at each lane's index times `spacing`, or 0 past the end.
     #[cfg_attr(optimized, inline(always))]
-    fn gather_floats(self, table: &[f32], indices: Self::I) -> Self::F {
-        let (mut values, last) = (self.float(0.0), table.len().checked_sub(1).expect("a lane is in use"));
+    fn gather_each(self, table: &[i32], indices: Self::I, spacing: usize) -> Self::I {
+        let mut values = self.int(0);
         for (value, &index) in values.lanes_mut().iter_mut().zip(indices.lanes()) {
-            *value = table[(index as u32 as usize).min(last)];
+            *value = table.get((index as u32 as usize).wrapping_mul(spacing)).copied().unwrap_or(0);
         }
         values
     }
@@ -124,6 +124,8 @@ pub(crate) trait Floats<S: Lanes>:
     fn min_unsigned(self, other: Self) -> Self;
     /// Rounds toward zero. The value must fit.
     fn truncate(self) -> S::I;
+    /// The same bits, read as integers.
+    fn as_int(self) -> S::I;
     fn lanes(&self) -> &[f32];
     fn lanes_mut(&mut self) -> &mut [f32];
 }
@@ -198,14 +200,4 @@ impl Iterator for SetBits {
         self.0 &= rest.wrapping_sub(1);
         (rest != 0).then_some(rest.trailing_zeros() as usize)
     }
-}
-
-/// The lanes of `among` for which a scalar test holds.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn lanes_where<S: Lanes>(s: S, among: S::M, mut test: impl FnMut(usize) -> bool) -> S::M {
-    let mut bits = 0;
-    for lane in among.each() {
-        bits |= u32::from(test(lane)) << lane;
-    }
-    s.mask(bits)
 }

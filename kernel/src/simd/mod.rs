@@ -5,13 +5,15 @@
 
 mod lanes;
 mod portable;
+mod scalar;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::fmt;
 
-pub(crate) use lanes::{Floats, Ints, Lanes, Mask, SetBits, lanes_where};
+pub(crate) use lanes::{Floats, Ints, Lanes, Mask, SetBits};
 pub(crate) use portable::Portable;
+pub(crate) use scalar::Scalar;
 #[cfg(target_arch = "x86_64")]
 pub(crate) use x86::{Avx2, Avx512};
 
@@ -35,7 +37,7 @@ pub enum Backend {
 impl Backend {
     /// The back ends that this CPU can run, slowest first.
     pub fn available() -> impl DoubleEndedIterator<Item = Self> {
-        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&backend| Isa::new(backend).is_some())
+        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|&backend| Isa::<()>::detect(backend).is_some())
     }
 
     /// The fastest back end that this CPU can run.
@@ -70,12 +72,6 @@ pub(crate) enum Isa<T: PerBackend = ()> {
 
 impl PerBackend for () {
     type On<S: Lanes> = ();
-}
-
-impl Isa {
-    fn new(backend: Backend) -> Option<Self> {
-        Self::detect(backend)
-    }
 }
 
 impl<T: PerBackend> Isa<T> {

@@ -46,6 +46,7 @@ impl Floats<Portable> for f32x4 {
         fn eq(self, other: Self) -> i32x4 = cast(self.simd_eq(other));
         fn smallest(self) -> f32 = self.fast_reduce_min();
         fn min_unsigned(self, other: Self) -> Self = self.fast_min(other);
+        fn as_int(self) -> i32x4 = cast(self);
         fn truncate(self) -> i32x4 = self.fast_trunc_int();
         fn lanes(&self) -> &[f32] = self.as_array();
         fn lanes_mut(&mut self) -> &mut [f32] = self.as_mut_array();

@@ -8,7 +8,7 @@ use fearless_simd::{self as fs, Bytes, Level, Select, Simd, SimdBase, SimdFloat,
 use super::{Floats, Ints, Lanes, Mask, Record, inline_methods};
 
 macro_rules! backend {
-    ($name:ident, $detect:ident, $count:literal, $floats:ident, $ints:ident, $mask:ident, $transpose:ident, $prefetch:ident) => {
+    ($name:ident, $detect:ident, $count:literal, $floats:ident, $ints:ident, $mask:ident, $transpose:ident) => {
         #[derive(Clone, Copy)]
         pub(crate) struct $name(fs::$name);
 
@@ -38,7 +38,13 @@ macro_rules! backend {
 
             #[cfg_attr(optimized, inline(always))]
             fn prefetch<T>(self, value: &T) {
-                $prefetch(self.0, std::ptr::from_ref(value).cast());
+                fs::kernel!(
+                    #[cfg_attr(optimized, inline(always))]
+                    fn fetch(_token: $name, address: *const i8) {
+                        _mm_prefetch::<_MM_HINT_T0>(address);
+                    }
+                );
+                fetch(self.0, std::ptr::from_ref(value).cast());
             }
 
             #[cfg_attr(optimized, inline(always))]
@@ -63,6 +69,7 @@ macro_rules! backend {
                 fn eq(self, other: Self) -> fs::$ints<fs::$name> = self.simd_eq(other).to_vector();
                 fn smallest(self) -> f32 = self.reduce_min();
                 fn min_unsigned(self, other: Self) -> Self = Self::from_bits(self.to_bits().min(other.to_bits()));
+                fn as_int(self) -> fs::$ints<fs::$name> = self.bitcast();
                 fn truncate(self) -> fs::$ints<fs::$name> = self.to_int();
                 fn lanes(&self) -> &[f32] = self.as_slice();
                 fn lanes_mut(&mut self) -> &mut [f32] = self.as_mut_slice();
@@ -99,8 +106,8 @@ macro_rules! backend {
     };
 }
 
-backend!(Avx2, as_avx2, 8, f32x8, i32x8, mask32x8, transpose_8, prefetch_8);
-backend!(Avx512, as_avx512, 16, f32x16, i32x16, mask32x16, transpose_16, prefetch_16);
+backend!(Avx2, as_avx2, 8, f32x8, i32x8, mask32x8, transpose_8);
+backend!(Avx512, as_avx512, 16, f32x16, i32x16, mask32x16, transpose_16);
 
 /// Transposes the 4×4 block in each 128-bit part of four vectors.
 macro_rules! transpose_blocks {
@@ -129,19 +136,5 @@ fs::kernel!(
         };
         transpose_blocks!(column(0), column(1), column(2), column(3);
             _mm512_unpacklo_epi32, _mm512_unpackhi_epi32, _mm512_unpacklo_epi64, _mm512_unpackhi_epi64)
-    }
-);
-
-fs::kernel!(
-    #[cfg_attr(optimized, inline(always))]
-    fn prefetch_8(_token: Avx2, address: *const i8) {
-        _mm_prefetch::<_MM_HINT_T0>(address);
-    }
-);
-
-fs::kernel!(
-    #[cfg_attr(optimized, inline(always))]
-    fn prefetch_16(_token: Avx512, address: *const i8) {
-        _mm_prefetch::<_MM_HINT_T0>(address);
     }
 );

@@ -1,12 +1,14 @@
 //! Where a cast's anchor and slots are.
 
+use super::Asker;
 use super::pool::Bunch;
+use crate::answer::Cast;
 use crate::bodies::Bodies;
 use crate::defs::MAX_ROLES;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::{Point, Vec2, Vec3};
-use crate::library::{Action, Role};
-use crate::simd::{Floats, Ints, Lanes, Mask};
+use crate::library::{Action, Role, Row};
+use crate::simd::{Floats, Ints, Lanes, Mask, Scalar, SetBits};
 
 /// A place and a unit facing, relative to the asker.
 #[derive(Clone, Copy)]
@@ -31,61 +33,78 @@ impl<S: Lanes> Anchor<S> {
     /// The same anchor, turned by an action's formation yaw.
     #[cfg_attr(optimized, inline(always))]
     pub fn turned(self, s: S, action: &Action) -> Self {
-        match action.formation {
-            [1.0, 0.0] => self,
-            formation => Self { facing: self.facing.turn(Vec2::splat(s, formation)), ..self },
-        }
+        Self { facing: self.facing.turn(Vec2::splat(s, action.formation)), ..self }
     }
 }
 
-/// Who takes one role in each lane. Where it is not taken, the rest is stale but finite.
-#[derive(Clone, Copy)]
-pub(crate) struct Seat<S: Lanes> {
-    pub taken: S::M,
-    pub slot: S::I,
-    pub feet: Vec3<S>,
+/// Who is in a cast.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Seating {
+    /// A bit for each role.
+    pub taken: u32,
+    /// By role. Those of an empty one are stale.
+    pub slots: [u32; MAX_ROLES],
+    feet: [[f32; 3]; MAX_ROLES],
 }
 
-/// A whole or partial cast of one action in each lane.
-pub(crate) struct Formation<'a, S: Lanes> {
-    s: S,
-    pub action: &'a Action,
-    owner: usize,
-    origin: Point<S>,
-    asker_facing: Vec2<S>,
-    given: Option<Anchor<S>>,
-    /// The facing of whoever takes the anchor role.
-    anchor_facing: Vec2<S>,
-    seats: &'a mut [Seat<S>],
-}
-
-/// What a centroid needs that depends only on which roles are taken, so that trials of many bodies share it.
-#[derive(Clone, Copy)]
-pub(crate) struct Shape<S: Lanes> {
-    count: S::F,
-    share: S::F,
-    bearing: Vec2<S>,
-}
-
-impl<S: Lanes> Shape<S> {
-    /// One lane's shape in every lane.
+impl Seating {
+    /// Each role that is taken, and the slot of its member.
     #[cfg_attr(optimized, inline(always))]
-    pub fn lane(&self, s: S, lane: usize) -> Self {
-        let (count, share) = (s.float(self.count.lanes()[lane]), s.float(self.share.lanes()[lane]));
-        Self { count, share, bearing: self.bearing.splat_lane(s, lane) }
+    pub fn members(&self) -> impl Iterator<Item = (usize, usize)> {
+        SetBits(self.taken).map(|role| (role % MAX_ROLES, self.slots[role % MAX_ROLES] as usize))
+    }
+
+    /// Seats its members in an empty cast.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn name(&self, bodies: &Bodies, cast: &mut Cast) {
+        self.members().for_each(|(role, slot)| cast.ids[role] = bodies.ids[slot]);
+        cast.seated = self.taken as u8;
+    }
+
+    pub fn ids(&self, bodies: &Bodies) -> Cast {
+        let mut cast = Cast::NOBODY;
+        self.name(bodies, &mut cast);
+        cast
     }
 }
 
-/// Room for the seats of any action.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn seats<S: Lanes>(s: S) -> [Seat<S>; MAX_ROLES] {
-    [Seat { taken: s.none(), slot: s.int(0), feet: Vec3::splat(s, [0.0; 3]) }; MAX_ROLES]
+/// A whole or partial cast of one row.
+pub(crate) struct Formation<'a> {
+    pub row: &'a Row,
+    pub action: &'a Action,
+    pub asker: &'a Asker<'a>,
+    pub seating: &'a mut Seating,
+    /// The role whose slot is the anchor itself, unless the request gives that.
+    standing: Option<usize>,
+    /// The facing of whoever takes that role.
+    anchor_facing: Vec2<Scalar>,
+    /// A bit for each role whose member can move the anchor.
+    moving: u32,
+    anchor: Anchor<Scalar>,
+    anchor_is_stale: bool,
+    /// `None` until it is worked out for those now seated.
+    worst_miss: Option<f32>,
 }
 
-/// Each body's unit facing.
+/// A formation's geometry in every lane, perhaps with a different body on trial in each.
+#[derive(Clone, Copy)]
+pub(crate) struct Layout<'a, S: Lanes> {
+    s: S,
+    cast: &'a Formation<'a>,
+    taken: u32,
+    trial: Option<(usize, Vec3<S>)>,
+    anchor_facing: Vec2<S>,
+}
+
+/// A body's unit facing.
 #[cfg_attr(optimized, inline(always))]
-pub(crate) fn facings<S: Lanes>(s: S, bodies: &Bodies, slots: S::I) -> Vec2<S> {
-    let [x, y, ..] = s.gather(&bodies.traits, slots);
+pub(crate) fn facing_of(bodies: &Bodies, slot: usize) -> Vec2<Scalar> {
+    unit_facing(bodies.traits[slot].map(|field| Scalar.int(field)))
+}
+
+/// From the fields of a body's traits.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn unit_facing<S: Lanes>([x, y, ..]: [S::I; 4]) -> Vec2<S> {
     Vec2 { x: x.as_float(), y: y.as_float() }.unit()
 }
 
@@ -95,198 +114,193 @@ pub(crate) fn centimetres<S: Lanes>(s: S, squared: S::F) -> S::F {
     squared.sqrt() * s.float(1.0 / STEPS_PER_CM)
 }
 
-impl<'a, S: Lanes> Formation<'a, S> {
-    /// A cast of the askers alone.
+impl<'a> Formation<'a> {
+    /// A cast of the asker alone.
     #[cfg_attr(optimized, inline(always))]
-    pub fn new(
-        s: S,
-        (action, owner): (&'a Action, usize),
-        askers: &super::Askers<S>,
-        seats: &'a mut [Seat<S>; MAX_ROLES],
-    ) -> Self {
-        let seats = &mut seats[..action.roles.len()];
-        for seat in seats.iter_mut() {
-            seat.taken = s.none();
-        }
-        seats[owner] = Seat { taken: !s.none(), slot: askers.sieve.slot, feet: Vec3::splat(s, [0.0; 3]) };
-        let (origin, facing) = (askers.reach.origin, askers.reach.facing);
-        Self { s, action, owner, origin, asker_facing: facing, given: askers.anchor, anchor_facing: facing, seats }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    pub fn seats(&self) -> &[Seat<S>] {
-        self.seats
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    pub fn origin(&self) -> &Point<S> {
-        &self.origin
-    }
-
-    /// Seats a body, at any distance, in these lanes.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn seat(&mut self, bodies: &Bodies, role: usize, lanes: S::M, slot: S::I) {
-        let [x, y, z, _] = self.s.gather(&bodies.places, slot);
-        let seat = &mut self.seats[role];
-        *seat = Seat {
-            taken: seat.taken | lanes,
-            slot: lanes.select_int(slot, seat.slot),
-            feet: Vec3::select(lanes, self.origin.to(self.s, Point([x, y, z])), seat.feet),
+    pub fn new(row: &'a Row, asker: &'a Asker, seating: &'a mut Seating) -> Self {
+        let action = &*row.action;
+        (seating.taken, seating.slots[row.owner], seating.feet[row.owner]) =
+            (1 << row.owner, asker.slot as u32, [0.0; 3]);
+        let mut cast = Self {
+            row,
+            action,
+            asker,
+            seating,
+            standing: action.anchor_role,
+            anchor_facing: asker.facing,
+            moving: action.moving_roles,
+            anchor: Anchor { position: Vec3::splat(Scalar, [0.0; 3]), facing: asker.facing },
+            anchor_is_stale: true,
+            worst_miss: (action.anchor_role == Some(row.owner)).then_some(0.0),
         };
-        if self.stands_on_anchor(role) {
-            self.anchor_facing = Vec2::select(lanes, facings(self.s, bodies, slot), self.anchor_facing);
+        if let Some(given) = asker.anchor() {
+            (cast.anchor, cast.anchor_is_stale) = (given.turned(Scalar, action), false);
+            (cast.standing, cast.moving, cast.worst_miss) = (None, 0, None);
+        }
+        cast
+    }
+
+    /// Seats a body, at any distance.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn seat(&mut self, bodies: &Bodies, role: usize, slot: usize) {
+        let (s, [x, y, z, _]) = (Scalar, bodies.places[slot]);
+        let feet = Point::splat(s, self.asker.origin).to(s, Point::splat(s, [x, y, z]));
+        self.put(bodies, role, slot, feet);
+        self.worst_miss = None;
+    }
+
+    /// Seats a body whose measure is known: its miss, or that of the whole cast if it [moves the anchor](Self::moves_anchor).
+    #[cfg_attr(optimized, inline(always))]
+    pub fn seat_measured(&mut self, bodies: &Bodies, role: usize, slot: usize, feet: Vec3<Scalar>, measure: f32) {
+        self.put(bodies, role, slot, feet);
+        let others = if self.moves_anchor(role) { Some(0.0) } else { self.worst_miss };
+        self.worst_miss = others.map(|others| Floats::max(others, measure));
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn put(&mut self, bodies: &Bodies, role: usize, slot: usize, feet: Vec3<Scalar>) {
+        self.seating.taken |= 1 << role;
+        (self.seating.slots[role], self.seating.feet[role]) = (slot as u32, feet.lane(0));
+        if self.moves_anchor(role) {
+            self.anchor_is_stale = true;
+            if self.standing == Some(role) {
+                self.anchor_facing = facing_of(bodies, slot);
+            }
         }
     }
 
-    /// One asker's cast in every lane, with another body of its bunch on trial in each. It is good only for measuring.
-    ///
-    /// The role must be one that [moves the anchor](Self::moves_anchor), and be marked taken.
+    /// Empties an optional role, given the [`worst_miss`](Self::worst_miss) from before it was seated.
     #[cfg_attr(optimized, inline(always))]
-    pub fn trial<'t>(
-        &'t self,
-        bodies: &Bodies,
-        role: usize,
-        bunch: &Bunch<S>,
-        seats: &'t mut [Seat<S>; MAX_ROLES],
-    ) -> Formation<'t, S> {
-        let (s, lane, seats) = (self.s, bunch.asker, &mut seats[..self.seats.len()]);
-        for (copy, seat) in seats.iter_mut().zip(self.seats()) {
-            copy.taken = s.mask(u32::from(seat.taken.has(lane)).wrapping_neg());
-            copy.feet = seat.feet.splat_lane(s, lane);
+    pub fn unseat(&mut self, role: usize, worst_miss: f32) {
+        self.seating.taken &= !(1 << role);
+        self.worst_miss = Some(worst_miss);
+        if self.moves_anchor(role) {
+            self.anchor_is_stale = true;
         }
-        seats[role].feet = bunch.feet;
-        let anchor_facing = match self.stands_on_anchor(role) {
-            true => facings(s, bodies, bunch.slots),
-            false => self.anchor_facing.splat_lane(s, lane),
-        };
-        let asker_facing = self.asker_facing.splat_lane(s, lane);
-        Formation { asker_facing, given: None, anchor_facing, seats, ..*self }
-    }
-
-    /// A bit for each role that is taken in one lane.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn taken_roles(&self, lane: usize) -> u32 {
-        let mut taken = 0;
-        for (role, seat) in self.seats.iter().enumerate() {
-            taken |= u32::from(seat.taken.has(lane)) << role;
-        }
-        taken
-    }
-
-    /// Marks a role taken or empty in these lanes, leaving whoever was last in it.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn set_taken(&mut self, role: usize, lanes: S::M, taken: bool) {
-        let seat = &mut self.seats[role];
-        seat.taken = if taken { seat.taken | lanes } else { seat.taken & !lanes };
     }
 
     /// Whether seating a body in this role can move the anchor.
     #[cfg_attr(optimized, inline(always))]
     pub fn moves_anchor(&self, role: usize) -> bool {
-        let Action { anchor_role, face_toward, .. } = *self.action;
-        self.given.is_none() && (anchor_role.is_none() || anchor_role == Some(role) || face_toward == Some(role))
+        self.moving >> role & 1 == 1
     }
 
     #[cfg_attr(optimized, inline(always))]
-    fn stands_on_anchor(&self, role: usize) -> bool {
-        self.given.is_none() && self.action.anchor_role == Some(role)
+    pub fn anchor(&mut self) -> Anchor<Scalar> {
+        if std::mem::take(&mut self.anchor_is_stale) {
+            self.anchor = self.layout().anchor();
+        }
+        self.anchor
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn shape(&self) -> Shape<S> {
-        let s = self.s;
-        let (zero, one, ahead) = (s.float(0.0), s.float(1.0), Vec2::splat(s, [1.0, 0.0]));
-        if self.given.is_some() || self.action.anchor_role.is_some() {
-            return Shape { count: one, share: one, bearing: ahead };
-        }
-        let nothing = Vec2::splat(s, [0.0; 2]);
-        let (mut count, mut sum, mut first, mut earlier) = (zero, nothing, nothing, s.none());
-        for (seat, role) in self.seats.iter().zip(&self.action.roles) {
-            let offset = Vec2::splat(s, role.offset);
-            count = count + seat.taken.select(one, zero);
-            sum = sum + Vec2::select(seat.taken, offset, nothing);
-            first = Vec2::select(earlier, first, offset);
-            earlier = earlier | seat.taken;
-        }
-        Shape { count, share: one / count, bearing: (first.scale(count) - sum).direction_or(s, ahead) }
-    }
-
-    /// `shape` must be that of the roles now taken.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn anchor(&self, shape: &Shape<S>) -> Anchor<S> {
-        match (self.given, self.action.anchor_role) {
-            (Some(given), _) => given.turned(self.s, self.action),
-            (None, Some(role)) => self.anchor_at_role(role),
-            (None, None) => self.anchor_at_centroid(shape).turned(self.s, self.action),
-        }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn anchor_at_role(&self, role: usize) -> Anchor<S> {
-        let (s, seat) = (self.s, &self.seats[role]);
-        let mut facing = self.anchor_facing;
-        if let Some(faced) = self.action.face_toward {
-            let faced = &self.seats[faced];
-            let toward = (faced.feet.ground - seat.feet.ground).direction_or(s, self.asker_facing);
-            facing = Vec2::select(faced.taken, toward, facing);
-        }
-        let anchor = Anchor { position: seat.feet, facing }.turned(s, self.action);
-        if role == self.owner {
-            return anchor;
-        }
-
-        // Until the anchor role is taken, the anchor is the one that puts the asker on its own slot.
-        let own = &self.action.roles[self.owner];
-        let facing = self.asker_facing.turn_back(Vec2::splat(s, own.heading));
-        let ground = Vec2::splat(s, [0.0; 2]) - Vec2::splat(s, own.offset).turn(facing);
-        Anchor {
-            position: Vec3::select(seat.taken, anchor.position, Vec3 { ground, z: s.float(0.0) }),
-            facing: Vec2::select(seat.taken, anchor.facing, facing),
-        }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    fn anchor_at_centroid(&self, shape: &Shape<S>) -> Anchor<S> {
-        let s = self.s;
-        let nothing = Vec3::splat(s, [0.0; 3]);
-        let (mut sum, mut faced, mut earlier) = (nothing, nothing.ground, s.none());
-        for seat in self.seats() {
-            let feet = Vec3::select(seat.taken, seat.feet, nothing);
-            sum = Vec3 { ground: sum.ground + feet.ground, z: sum.z + feet.z };
-            faced = Vec2::select(earlier, faced, seat.feet.ground);
-            earlier = earlier | seat.taken;
-        }
-        let mut faces_role = s.none();
-        if let Some(role) = self.action.face_toward {
-            faces_role = self.seats[role].taken;
-            faced = Vec2::select(faces_role, self.seats[role].feet.ground, faced);
-        }
-        let toward = (faced.scale(shape.count) - sum.ground).direction_or(s, self.asker_facing);
-        Anchor {
-            position: Vec3 { ground: sum.ground.scale(shape.share), z: sum.z * shape.share },
-            facing: Vec2::select(faces_role, toward, toward.turn_back(shape.bearing)),
-        }
-    }
-
-    #[cfg_attr(optimized, inline(always))]
-    pub fn slot_position(&self, anchor: &Anchor<S>, role: usize) -> Vec3<S> {
-        if self.stands_on_anchor(role) { anchor.position } else { anchor.at(self.s, self.action.roles[role].offset) }
+    pub fn slot_position(&mut self, role: usize) -> Vec3<Scalar> {
+        let anchor = self.anchor();
+        self.layout().slot_position(&anchor, role)
     }
 
     /// The square of the distance from a role's member to its slot.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn miss(&self, anchor: &Anchor<S>, role: usize) -> S::F {
-        self.seats[role].feet.distance_squared(self.slot_position(anchor, role))
+    pub fn miss(&mut self, role: usize) -> f32 {
+        let anchor = self.anchor();
+        self.layout().miss(&anchor, role)
     }
 
     /// The largest [`miss`](Self::miss) of anyone seated.
     #[cfg_attr(optimized, inline(always))]
-    pub fn worst_miss(&self, anchor: &Anchor<S>) -> S::F {
-        let mut worst = self.s.float(0.0);
-        for (role, seat) in self.seats.iter().enumerate() {
-            if !self.stands_on_anchor(role) {
-                worst = seat.taken.select(worst.max(self.miss(anchor, role)), worst);
+    pub fn worst_miss(&mut self) -> f32 {
+        if let Some(known) = self.worst_miss {
+            return known;
+        }
+        let anchor = self.anchor();
+        *self.worst_miss.insert(self.layout().worst_miss(&anchor))
+    }
+
+    /// The [`worst_miss`](Self::worst_miss) that each body of a bunch would leave, in a role that moves the anchor.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn trial<S: Lanes>(&self, s: S, bodies: &Bodies, role: usize, bunch: &Bunch<S>) -> S::F {
+        let anchor_facing = match self.standing == Some(role) {
+            true => unit_facing(s.gather(&bodies.traits, bunch.present.select_int(bunch.slots, s.int(0)))),
+            false => self.anchor_facing.spread(s),
+        };
+        let (taken, trial) = (self.seating.taken | 1 << role, Some((role, bunch.feet)));
+        let layout = Layout { s, cast: self, taken, trial, anchor_facing };
+        layout.worst_miss(&layout.anchor())
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn layout(&self) -> Layout<'_, Scalar> {
+        Layout { s: Scalar, cast: self, taken: self.seating.taken, trial: None, anchor_facing: self.anchor_facing }
+    }
+}
+
+impl<S: Lanes> Layout<'_, S> {
+    #[cfg_attr(optimized, inline(always))]
+    fn feet(&self, role: usize) -> Vec3<S> {
+        match self.trial {
+            Some((tried, feet)) if tried == role => feet,
+            _ => Vec3::splat(self.s, self.cast.seating.feet[role % MAX_ROLES]),
+        }
+    }
+
+    /// Where the action puts it. A request's own never moves, and is not worked out here.
+    #[cfg_attr(optimized, inline(always))]
+    fn anchor(&self) -> Anchor<S> {
+        let (s, action, mine) = (self.s, self.cast.action, self.cast.asker.facing.spread(self.s));
+        let faced = action.face_toward.filter(|role| self.taken >> role & 1 == 1);
+        let anchor = match (action.anchor_role, faced) {
+            (None, _) => self.centroid(faced, mine),
+            (Some(role), _) if self.taken >> role & 1 == 0 => return self.anchor_from_asker(mine),
+            (Some(role), None) => Anchor { position: self.feet(role), facing: self.anchor_facing },
+            (Some(role), Some(faced)) => {
+                let position = self.feet(role);
+                Anchor { position, facing: (self.feet(faced).ground - position.ground).direction_or(s, mine) }
             }
+        };
+        anchor.turned(s, action)
+    }
+
+    /// Until the anchor role is taken, the anchor is the one that puts the asker on its own slot.
+    #[cfg_attr(optimized, inline(always))]
+    fn anchor_from_asker(&self, mine: Vec2<S>) -> Anchor<S> {
+        let (s, own) = (self.s, &self.cast.action.roles[self.cast.row.owner]);
+        let facing = mine.turn_back(Vec2::splat(s, own.heading));
+        let ground = Vec2::splat(s, [0.0; 2]) - Vec2::splat(s, own.offset).turn(facing);
+        Anchor { position: Vec3 { ground, z: s.float(0.0) }, facing }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn centroid(&self, faced: Option<usize>, mine: Vec2<S>) -> Anchor<S> {
+        let (s, shape) = (self.s, &self.cast.action.shapes[self.taken as usize]);
+        let mut sum = Vec3::splat(s, [0.0; 3]);
+        for role in SetBits(self.taken) {
+            let feet = self.feet(role);
+            sum = Vec3 { ground: sum.ground + feet.ground, z: sum.z + feet.z };
+        }
+        let lead = self.feet(faced.unwrap_or(self.taken.trailing_zeros() as usize)).ground;
+        let (toward, share) =
+            ((lead.scale(s.float(shape.count)) - sum.ground).direction_or(s, mine), s.float(shape.share));
+        Anchor {
+            position: Vec3 { ground: sum.ground.scale(share), z: sum.z * share },
+            facing: if faced.is_some() { toward } else { toward.turn_back(Vec2::splat(s, shape.bearing)) },
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn slot_position(&self, anchor: &Anchor<S>, role: usize) -> Vec3<S> {
+        let Formation { standing, action, .. } = self.cast;
+        if *standing == Some(role) { anchor.position } else { anchor.at(self.s, action.roles[role].offset) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn miss(&self, anchor: &Anchor<S>, role: usize) -> S::F {
+        self.feet(role).distance_squared(self.slot_position(anchor, role))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn worst_miss(&self, anchor: &Anchor<S>) -> S::F {
+        let mut worst = self.s.float(0.0);
+        for role in SetBits(self.taken & !self.cast.standing.map_or(0, |role| 1 << role)) {
+            worst = worst.max(self.miss(anchor, role));
         }
         worst
     }

@@ -1,28 +1,29 @@
-//! Answers requests, a vector of askers at a time.
+//! Answers requests.
 //!
-//! Every lane holds one request, and all lanes hold requests of one [kind](crate::Request::kind). So the rules branch
-//! only on definitions, which are the same in every lane, and each asker's own fate is a mask. A lone request is a
-//! group of one.
+//! [`Solo`] takes any one request, with its rows or the bodies near it across the lanes. [`Dueller`] is a short cut for
+//! the simplest and commonest rows, with a request in each lane.
 
+mod asker;
 mod askers;
 pub(crate) mod casting;
-mod duel;
+mod chooser;
+mod duels;
 pub(crate) mod formation;
-mod group;
-mod huddle;
 mod nearest;
 pub(crate) mod picking;
 pub(crate) mod placement;
-pub(crate) mod pool;
+mod pool;
 pub(crate) mod ranking;
 pub(crate) mod search;
-mod starvation;
+mod solo;
 mod suitors;
-pub(crate) mod verdict;
+mod survey;
+mod window;
 
-pub(crate) use askers::Askers;
-pub(crate) use group::Solver;
-pub(crate) use starvation::Starvation;
+pub(crate) use asker::{Asker, Terms, refusal_when_barred};
+pub(crate) use duels::{Dueller, Outcome};
+pub(crate) use solo::Solo;
+pub(crate) use window::{Seeker, Window};
 
 use bytemuck::{Pod, Zeroable};
 
@@ -30,6 +31,19 @@ use crate::bodies::Bodies;
 use crate::hooks::{Hooks, RowRule};
 use crate::index::Index;
 use crate::library::{Library, Row};
+use crate::simd::Lanes;
+
+/// One thread's buffers.
+pub(crate) struct Solver<S: Lanes> {
+    pub dueller: Dueller<S>,
+    pub solo: Solo<S>,
+}
+
+impl<S: Lanes> Default for Solver<S> {
+    fn default() -> Self {
+        Self { dueller: Dueller::default(), solo: Solo::default() }
+    }
+}
 
 /// Everything that the rules read.
 #[derive(Clone, Copy)]
@@ -38,6 +52,8 @@ pub(crate) struct Context<'a> {
     pub bodies: &'a Bodies,
     pub index: &'a Index,
     pub hooks: &'a Hooks<'a>,
+    /// Whether the bodies show claims that the index does not yet.
+    pub index_lags: bool,
 }
 
 /// A checked request, and where its answer goes.
@@ -53,8 +69,14 @@ pub(crate) struct Job {
     pub kind: u32,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// With nobody claimed.
+    pub fn new(library: &'a Library, bodies: &'a Bodies, index: &'a Index, hooks: &'a Hooks) -> Self {
+        Self { library, bodies, index, hooks, index_lags: false }
+    }
+
     /// Whether no rule of the row vetoes a body. Both are given by slot.
+    #[inline]
     pub fn allows_candidate(&self, row: &Row, asker: usize, body: usize) -> bool {
         self.rules(row).all(|rule| rule.allows_candidate(self.bodies.at(asker), self.bodies.at(body)))
     }

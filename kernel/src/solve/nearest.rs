@@ -1,77 +1,57 @@
-//! The body with the least measure, and then the lowest id, for each asker.
+//! The body of a pool with the least measure, and then the lowest id.
 
-use super::pool::Bunch;
+use super::pool::Pool;
 use crate::bodies::Bodies;
-use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask};
+use crate::simd::{Floats, Ints, Lanes, Mask};
 
-/// A body of a pool: its bunch, times the vector's width, plus its lane in that bunch.
-pub(crate) type Spot = u32;
-
-pub(crate) struct Nearest {
-    /// A measure's bits above a [`Spot`]. Measures are never negative, so their bits order as they do.
-    best: [u64; MAX_LANES],
+pub(crate) struct Nearest<'a, S: Lanes> {
+    s: S,
+    /// Each bunch's, which only a tie reads.
+    measures: &'a mut Vec<S::F>,
+    least: S::F,
+    spots: S::I,
+    /// The lanes in which two bunches have been level.
+    tied: S::M,
 }
 
-const NOBODY: u32 = f32::INFINITY.to_bits();
-
-impl Nearest {
+impl<'a, S: Lanes> Nearest<'a, S> {
     #[cfg_attr(optimized, inline(always))]
-    pub fn nobody() -> Self {
-        Self { best: [u64::from(NOBODY) << 32; MAX_LANES] }
-    }
-
-    /// Offers some bodies of a bunch, at least one, each with a finite measure.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn offer<S: Lanes>(
-        &mut self,
-        s: S,
-        bodies: &Bodies,
-        bunches: &[Bunch<S>],
-        bunch: usize,
-        among: S::M,
-        measures: S::F,
-    ) {
-        let measures = among.select(measures, s.float(f32::INFINITY));
-        let least = measures.smallest();
-        let level = measures.eq(s.float(least)).bits();
-        let best = &mut self.best[bunches[bunch].asker % MAX_LANES];
-        let entry = |lane: u32| u64::from(least.to_bits()) << 32 | ((bunch * S::COUNT) as u64 + u64::from(lane));
-        if level.is_power_of_two() && (*best >> 32) as u32 != least.to_bits() {
-            *best = entry(level.trailing_zeros()).min(*best);
-        } else {
-            break_tie(bodies, bunches, best, entry(0), level);
+    pub fn new(s: S, pool: &Pool, measures: &'a mut Vec<S::F>) -> Self {
+        let nobody = s.float(f32::INFINITY);
+        if measures.len() < pool.bunches::<S>() {
+            measures.resize(pool.bunches::<S>(), nobody);
         }
+        Self { s, measures, least: nobody, spots: s.int(0), tied: s.none() }
     }
 
-    /// Where an asker's nearest body is, if it has one.
+    /// Every bunch must be offered once. Measures are finite, and never negative.
     #[cfg_attr(optimized, inline(always))]
-    pub fn spot(&self, asker: usize) -> Option<Spot> {
-        ((self.best[asker] >> 32) as u32 != NOBODY).then_some(self.best[asker] as Spot)
+    pub fn offer(&mut self, bunch: usize, among: S::M, measures: S::F) {
+        let (s, measures) = (self.s, among.select(measures, self.s.float(f32::INFINITY)));
+        self.measures[bunch] = measures;
+        self.tied = self.tied | (among & measures.eq(self.least));
+        self.spots = measures.lt(self.least).select_int(s.int((bunch * S::COUNT) as i32), self.spots);
+        self.least = self.least.min_unsigned(measures);
     }
 
-    /// Those of `askers` that have one, and its slot.
+    /// Its spot and its measure.
     #[cfg_attr(optimized, inline(always))]
-    pub fn slots<S: Lanes>(&self, s: S, bunches: &[Bunch<S>], askers: S::M) -> (S::M, S::I) {
-        let (mut found, mut slots) = (0, s.int(0));
-        if !bunches.is_empty() {
-            for asker in askers.each() {
-                found |= u32::from(self.spot(asker).is_some()) << asker;
-                slots = s.mask(1 << asker).select_int(s.int(slot_at(bunches, self.best[asker] as Spot)), slots);
+    pub fn finish(self, bodies: &Bodies, pool: &Pool) -> Option<(usize, f32)> {
+        let least = self.least.smallest();
+        if least == f32::INFINITY {
+            return None;
+        }
+        let level = self.least.eq(self.s.float(least)).bits();
+        if level & (level - 1) | level & self.tied.bits() == 0 {
+            let lane = level.trailing_zeros() as usize % S::COUNT;
+            return Some(({ self.spots }.lanes()[lane] as usize + lane, least));
+        }
+        let mut lowest = u64::MAX;
+        for (bunch, measures) in self.measures[..pool.bunches::<S>()].iter().enumerate() {
+            for spot in measures.eq(self.s.float(least)).each().map(|lane| bunch * S::COUNT + lane) {
+                lowest = lowest.min(u64::from(bodies.ids[pool.slot(spot)]) << 32 | spot as u64);
             }
         }
-        (s.mask(found), slots)
+        Some((lowest as u32 as usize, least))
     }
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn slot_at<S: Lanes>(bunches: &[Bunch<S>], spot: Spot) -> i32 {
-    bunches[spot as usize / S::COUNT].slots.lanes()[spot as usize % S::COUNT]
-}
-
-#[cold]
-#[inline(never)]
-fn break_tie<S: Lanes>(bodies: &Bodies, bunches: &[Bunch<S>], best: &mut u64, first_entry: u64, lanes: u32) {
-    let order = |entry: &u64| (entry >> 32, bodies.ids[slot_at(bunches, *entry as Spot) as usize]);
-    let offered = crate::simd::SetBits(lanes).map(|lane| first_entry + lane as u64);
-    *best = offered.chain([*best]).min_by_key(order).unwrap_or(*best);
 }

@@ -1,27 +1,16 @@
 //! Whether a cast can take its slots.
 
-use super::Context;
-use super::formation::{Anchor, Formation, centimetres, facings};
-use super::verdict::Refusals;
-use crate::answer::{Cast, Refusal};
-use crate::bodies::Bodies;
-use crate::defs::MAX_ROLES;
-use crate::frame::{STEPS_PER_CM, displaced};
-use crate::geometry::{Arc, Point};
-use crate::hooks::CastRef;
-use crate::index::Chunks;
-use crate::library::{Row, RowRef};
-use crate::simd::{Floats, Ints, Lanes, Mask, lanes_where, vectorized};
+use std::ops::ControlFlow;
 
-/// A cast on its slots.
-#[derive(Clone, Copy)]
-pub(crate) struct Placed<S: Lanes> {
-    /// The lanes that passed.
-    pub lanes: S::M,
-    pub anchor: Anchor<S>,
-    /// In centimetres.
-    pub fit: S::F,
-}
+use super::Context;
+use super::formation::{Formation, centimetres, facing_of};
+use crate::answer::Refusal;
+use crate::bodies::Bodies;
+use crate::frame::{STEPS_PER_CM, displaced};
+use crate::geometry::{Arc, HalfAngle, Point};
+use crate::hooks::CastRef;
+use crate::library::RowRef;
+use crate::simd::{Floats, Ints, Lanes, Mask, Scalar, SetBits, vectorized};
 
 /// What stands on a slot.
 #[derive(Clone, Copy)]
@@ -31,141 +20,93 @@ pub(crate) enum Obstacle {
     Body(usize),
 }
 
-/// Puts the casts of `live` through the row's rules, the distance limit and the turn limit.
+/// Puts a cast through its row's rules, the distance limit and the turn limit, and returns its fit in centimetres.
 #[cfg_attr(optimized, inline(always))]
-pub(crate) fn place<S: Lanes>(
-    s: S,
-    cx: &Context,
-    row: &Row,
-    cast: &Formation<S>,
-    mut live: S::M,
-    refusals: &mut Refusals<S>,
-) -> Placed<S> {
-    vectorized!(s, {
-        for rule in cx.rules(row) {
-            let allows = |lane| {
-                let asker = cx.bodies.at(cast.seats()[row.owner].slot.lanes()[lane] as usize);
-                rule.allows_cast(CastRef {
-                    bodies: cx.bodies,
-                    row: RowRef(row),
-                    asker,
-                    cast: ids(cx.bodies, cast, lane),
-                })
-            };
-            live = refusals.keep(live, lanes_where(s, live, allows), Refusal::PickRule);
-        }
-        let anchor = cast.anchor(&cast.shape());
-        let fit = centimetres(s, cast.worst_miss(&anchor));
-        live = refusals.keep(live, cast.action.fit_limit.allows(s, fit), Refusal::TooFar);
-        for role in 0..cast.seats().len() {
-            if cast.action.max_turn.is_some() && live.any() {
-                live = refusals.keep(live, !turns_too_far(s, cx.bodies, cast, &anchor, role), Refusal::WrongFacing);
-            }
-        }
-        Placed { lanes: live, anchor, fit }
-    })
-}
-
-/// The lanes in which a role's member would have to turn more than the action allows.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn turns_too_far<S: Lanes>(
-    s: S,
-    bodies: &Bodies,
-    cast: &Formation<S>,
-    anchor: &Anchor<S>,
-    role: usize,
-) -> S::M {
-    let Some(limit) = cast.action.max_turn else { return s.none() };
-    let seat = &cast.seats()[role];
-    seat.taken
-        & !Arc::splat(s, limit).holds(facings(s, bodies, seat.slot), anchor.facing_of(s, &cast.action.roles[role]))
-}
-
-/// One lane's cast, by id.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn ids<S: Lanes>(bodies: &Bodies, cast: &Formation<S>, lane: usize) -> Cast {
-    let mut ids = Cast::default();
-    for (role, seat) in cast.seats().iter().enumerate() {
-        if seat.taken.has(lane) {
-            ids.seat(role, bodies.ids[seat.slot.lanes()[lane] as usize]);
+pub(crate) fn place(cx: &Context, cast: &mut Formation) -> Result<f32, Refusal> {
+    if !cast.row.def.rules.is_empty() && !cx.rules(cast.row).all(|rule| rule.allows_cast(shown(cx.bodies, cast))) {
+        return Err(Refusal::PickRule);
+    }
+    let fit = centimetres(Scalar, cast.worst_miss());
+    if fit > cast.action.fit_limit {
+        return Err(Refusal::TooFar);
+    }
+    let mut turns_any = false;
+    if cast.action.max_turn.is_some() {
+        for role in SetBits(cast.seating.taken) {
+            turns_any |= turns_too_far(cx.bodies, cast, role);
         }
     }
-    ids
+    if turns_any { Err(Refusal::WrongFacing) } else { Ok(fit) }
 }
 
-/// The placed lanes in which a role is taken and its slot blocked. `report` hears of at least one obstacle in each.
+/// A cast as a game's rule sees it.
+pub(crate) fn shown<'a>(bodies: &'a Bodies, cast: &'a Formation) -> CastRef<'a> {
+    CastRef { bodies, row: RowRef(cast.row), asker: bodies.at(cast.asker.slot), cast: cast.seating.ids(bodies) }
+}
+
+/// Whether a role's member would have to turn more than the action allows.
 #[cfg_attr(optimized, inline(always))]
-pub(crate) fn blocked<S: Lanes>(
+pub(crate) fn turns_too_far(bodies: &Bodies, cast: &mut Formation, role: usize) -> bool {
+    let Some(limit) = cast.action.max_turn else { return false };
+    let wanted = cast.anchor().facing_of(Scalar, &cast.action.roles[role]);
+    !Arc::splat(Scalar, limit).holds(facing_of(bodies, cast.seating.slots[role] as usize), wanted)
+}
+
+/// Whether the slot of any of these roles, which must be taken, is blocked.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn any_blocked<S: Lanes>(s: S, cx: &Context, cast: &mut Formation, roles: u32) -> bool {
+    cast.action.def.require_clear_slots
+        && vectorized!(s, {
+            let mut is_blocked = false;
+            let mut roles = SetBits(roles);
+            while let Some(role) = roles.next().filter(|_| !is_blocked) {
+                is_blocked = obstacles(s, cx, cast, role, |_| ControlFlow::Break(())).is_break();
+            }
+            is_blocked
+        })
+}
+
+/// Reports the bystanders on the slot of a role that is taken, or with none a wall, until `report` has heard enough.
+#[cfg_attr(optimized, inline(always))]
+pub(crate) fn obstacles<S: Lanes>(
     s: S,
     cx: &Context,
-    chunks: &mut Chunks,
-    cast: &Formation<S>,
-    placed: &Placed<S>,
+    cast: &mut Formation,
     role: usize,
-    mut report: impl FnMut(Obstacle),
-) -> S::M {
-    let (seat, bodies) = (&cast.seats()[role], cx.bodies);
-    let lanes = placed.lanes & seat.taken;
-    if !cast.action.def.require_clear_slots || !lanes.any() {
-        return s.none();
-    }
-    vectorized!(s, {
-        let spots = cast.slot_position(&placed.anchor, role);
-        let radii = s.gather_floats(&bodies.radii, seat.slot);
-        let widest = radii * s.float(STEPS_PER_CM) + s.float(cx.index.largest_radius * STEPS_PER_CM);
-        chunks.list(s, cx.index, &cx.index.grid.blocks(s, cast.origin().ground() + spots.ground, widest), lanes);
+    mut report: impl FnMut(Obstacle) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let (bodies, index, origin) = (cx.bodies, cx.index, cast.asker.origin);
+    let (spot, radius) = (cast.slot_position(role), bodies.radii[cast.seating.slots[role] as usize]);
+    let room = |bystander: f32| radius * STEPS_PER_CM + bystander * STEPS_PER_CM;
+    let widest = room(index.largest_radius);
+    let block = index.grid.blocks(Scalar, Point::splat(Scalar, origin).ground() + spot.ground, widest);
 
-        let mut members = [s.int(-1); MAX_ROLES];
-        for (member, seat) in members.iter_mut().zip(cast.seats()) {
-            *member = seat.taken.select_int(seat.slot, *member);
-        }
-        let (members, columns, mut blocked) = (&members[..cast.seats().len()], cx.index.columns(), 0);
-        for chunk in chunks.iter() {
-            let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
-            let feet = Point::splat(s, cast.origin().lane(lane)).to(s, body.point);
-            let (gaps, slots) = (feet.distance_squared(spots.splat_lane(s, lane)), body.slots());
-            let widest = s.float(widest.lanes()[lane]);
-            let mut near = chunk.in_use(s) & body.is_sound(s) & gaps.lt(widest * widest);
-            for member in members {
-                near = near & !slots.eq(s.int(member.lanes()[lane]));
+    let reach =
+        cast.asker.reach(s, spot.ground.x.abs() + spot.ground.y.abs() + spot.z.abs() + widest, HalfAngle::ALL_ROUND);
+    let (columns, mut is_clear) = (index.columns(), true);
+    for span in index.spans(&block) {
+        for rank in span.clone().step_by(S::COUNT) {
+            let body = columns.load(s, rank);
+            let gaps = reach.feet(s, body.point).distance_squared(spot.spread(s));
+            let mut near = s.first(span.end - rank) & body.is_sound(s) & gaps.lt(s.float(widest * widest));
+            for (_, member) in cast.seating.members() {
+                near = near & !body.slots().eq(s.int(member as i32));
             }
-            for n in near.each() {
-                let bystander = slots.lanes()[n] as usize;
-                let room = radii.lanes()[lane] * STEPS_PER_CM + bodies.radii[bystander] * STEPS_PER_CM;
-                if gaps.lanes()[n] < room * room {
-                    blocked |= 1 << lane;
-                    report(Obstacle::Body(bystander));
+            for lane in near.each() {
+                let bystander = index.slot((rank + lane) as i32);
+                let room = room(bodies.radii[bystander]);
+                if { gaps }.lanes()[lane] < room * room {
+                    is_clear = false;
+                    report(Obstacle::Body(bystander))?;
                 }
             }
         }
-
-        // The game's own test comes last, as it is likely to cost the most.
-        if let Some(walls) = cx.hooks.walls {
-            for lane in (lanes & !s.mask(blocked)).each() {
-                let spot = bodies.frame.host_position(displaced(cast.origin().lane(lane), spots.lane(lane)));
-                if walls.blocks(spot, radii.lanes()[lane]) {
-                    blocked |= 1 << lane;
-                    report(Obstacle::Wall);
-                }
-            }
-        }
-        s.mask(blocked)
-    })
-}
-
-/// Refuses the placed lanes in which any slot is blocked, and returns the rest.
-#[cfg_attr(optimized, inline(always))]
-pub(crate) fn keep_clear<S: Lanes>(
-    s: S,
-    cx: &Context,
-    chunks: &mut Chunks,
-    cast: &Formation<S>,
-    mut placed: Placed<S>,
-    refusals: &mut Refusals<S>,
-) -> S::M {
-    for role in 0..cast.seats().len() {
-        let clear = !blocked(s, cx, chunks, cast, &placed, role, drop);
-        placed.lanes = refusals.keep(placed.lanes, clear, Refusal::SlotBlocked);
     }
-    placed.lanes
+
+    // The game's own test comes last, as it is likely to cost the most.
+    let spot = || bodies.frame.host_position(displaced(origin, spot.lane(0)));
+    match cx.hooks.walls {
+        Some(walls) if is_clear && walls.blocks(spot(), radius) => report(Obstacle::Wall),
+        _ => ControlFlow::Continue(()),
+    }
 }

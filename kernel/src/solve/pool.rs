@@ -1,29 +1,23 @@
-//! Each asker's own search.
-//!
-//! The scan runs across bodies, one asker at a time, and lists slots. The lists can then be read in two ways: as
-//! [members](Member), across askers, which suits many rows that ask the same simple thing; or as [bunches](Bunch),
-//! across bodies, which wastes nothing when only some askers get far or their pools differ in size.
+//! Each asker's own search, and the free bodies that it found.
 
+use super::Asker;
 use super::Context;
 use super::search::{Reach, Sieve, Sifted};
+use crate::answer::Refusal;
 use crate::bodies::Bodies;
 use crate::buffer::Paged;
-use crate::geometry::{Point, Vec3};
-use crate::index::{Chunk, Chunks, Scanned};
-use crate::simd::{Ints, Lanes, MAX_LANES, Mask, vectorized};
+use crate::geometry::{HalfAngle, Vec2, Vec3};
+use crate::index::{Chunks, Scanned};
+use crate::simd::{Floats, Ints, Lanes, MAX_LANES, Mask, Scalar, vectorized};
 
-/// Every asker's `k`-th body, each in its asker's lane.
-#[derive(Clone, Copy)]
-pub(crate) struct Member<S: Lanes> {
-    pub feet: Vec3<S>,
-    /// The first tag word.
-    pub tags: S::I,
-    pub slot: S::I,
-    /// The lanes that have a body here.
-    pub present: S::M,
-}
+const COLUMNS: usize = 5;
+/// How many of the columns a search fills.
+pub(super) const WHOLE: usize = COLUMNS;
+pub(super) const SLOTS_ONLY: usize = 1;
+/// An asker with more bodies than this in its cells searches alone, so that the other lanes need no such room.
+const MOST_SHARED: i32 = 512;
 
-/// Up to a vector of one asker's bodies.
+/// Up to a vector of a pool's bodies. The lanes that are not present hold stale but finite values.
 #[derive(Clone, Copy)]
 pub(crate) struct Bunch<S: Lanes> {
     pub feet: Vec3<S>,
@@ -31,173 +25,220 @@ pub(crate) struct Bunch<S: Lanes> {
     pub tags: S::I,
     pub slots: S::I,
     pub present: S::M,
-    /// The asker's lane.
-    pub asker: usize,
 }
 
-pub(crate) struct Pool<S: Lanes> {
-    /// The lanes that have searched.
-    searched: u32,
+/// A pool for each lane, or for one asker alone.
+#[derive(Default)]
+pub(crate) struct Pools {
     chunks: Chunks,
-    /// Every lane's list, `interval` apart.
-    slots: Paged,
-    interval: usize,
-    counts: [i32; MAX_LANES],
-    /// Each is empty until it is first read.
-    members: Vec<Member<S>>,
-    bunches: Vec<Bunch<S>>,
+    /// For each lane: the X, Y and Z of the feet, the first tag word and the slot, each `stride` after the last.
+    columns: Paged,
+    stride: usize,
+    lens: [i32; MAX_LANES],
+    /// For an empty pool, how many of a search's filters anyone passed.
+    filters_passed: [u8; MAX_LANES],
 }
 
-impl<S: Lanes> Default for Pool<S> {
-    fn default() -> Self {
-        let (searched, chunks, slots, interval, counts, members, bunches) = Default::default();
-        Self { searched, chunks, slots, interval, counts, members, bunches }
-    }
+/// One asker's pool. A body's place in it is its *spot*.
+#[derive(Clone, Copy)]
+pub(crate) struct Pool<'a> {
+    values: &'a [i32],
+    stride: usize,
+    pub len: usize,
+    filters_passed: u8,
 }
 
-impl<S: Lanes> Pool<S> {
-    /// Forgets the last group's search.
+impl Pools {
+    /// Searches for each of these lanes, and returns those that it had room for.
     #[cfg_attr(optimized, inline(always))]
-    pub fn reset(&mut self) {
-        (self.searched, self.counts) = Default::default();
-        self.members.clear();
-        self.bunches.clear();
-    }
-
-    /// Makes sure that `needed` have searched. If that takes a search, all of `open` do, as later rows may want it.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn cover(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, needed: S::M, open: S::M) {
-        if needed.bits() & !self.searched != 0 {
-            self.search(s, cx, reach, sieve, open);
-        }
-    }
-
-    /// Searches for these lanes, and leaves the others with nobody.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn search(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) {
-        self.reset();
-        self.searched = lanes.bits();
+    pub fn search<S: Lanes, const FILLED: usize>(
+        &mut self,
+        s: S,
+        cx: &Context,
+        reach: &Reach<S>,
+        sieve: &Sieve<S>,
+        lanes: S::M,
+    ) -> S::M {
         vectorized!(s, {
             let populations = self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
-            self.interval = populations.largest() as usize + S::COUNT;
-            let slots = self.slots.room(self.interval * S::COUNT);
-            let starts = s.iota() * s.int(self.interval as i32);
-            let mut ends = starts;
-            let (bodies, columns) = (cx.bodies, cx.index.columns());
-            // The usual search gets a loop of its own, with no tests for the unusual in it.
-            if reach.is_plain() && sieve.is_plain(s) {
-                for chunk in self.chunks.iter() {
-                    let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
-                    // In this order the CPU has two short chains of tests to overlap, and not one long one.
-                    let reach = reach
-                        .lane(s, lane)
-                        .plain()
-                        .only(s, sieve.lane(s, lane).sift_plainly(s, chunk.in_use(s), &body));
-                    append(slots, &mut ends.lanes_mut()[lane], &body, reach.within_radius(reach.feet(s, body.point)));
-                }
-            } else {
-                for chunk in self.chunks.iter() {
-                    let body = columns.load(s, chunk.rank());
-                    let free = sift(s, bodies, (reach, sieve), chunk, &body).free;
-                    append(slots, &mut ends.lanes_mut()[chunk.lane::<S>()], &body, free);
-                }
+            let crowded = s.int(MOST_SHARED).lt(populations);
+            if crowded.any() {
+                self.chunks.retain(s, !crowded);
             }
-            (ends - starts).store(&mut self.counts);
+            self.make_room(populations.largest().min(MOST_SHARED) as usize, S::COUNT);
+            self.fill::<S, FILLED>(s, cx, reach, sieve, lanes & !crowded);
+            lanes & !crowded
+        })
+    }
+
+    /// Searches for one asker, into the first lane. The radius is in steps.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn search_alone<S: Lanes>(&mut self, s: S, cx: &Context, asker: &Asker, radius: f32, arc: HalfAngle) {
+        vectorized!(s, {
+            let block = asker.reach(Scalar, radius, arc).blocks(Scalar, &cx.index.grid);
+            let chunks = self.chunks.list_one(s, cx.index, &block).len();
+            self.make_room(chunks * S::COUNT, 1);
+            self.fill::<S, WHOLE>(s, cx, &asker.reach(s, radius, arc), &asker.sieve(s), s.mask(1));
+            if cx.index_lags {
+                self.drop_claimed(cx.bodies, 0);
+            }
         });
     }
 
-    /// The lanes that found anybody.
     #[cfg_attr(optimized, inline(always))]
-    pub fn occupied(&self, s: S) -> S::M {
-        s.int(0).lt(s.load(&self.counts))
-    }
-
-    /// `reach` must be that of the search.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn transpose(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Member<S>] {
-        let (counts, members) = (s.load(&self.counts), &mut self.members);
-        let (slots, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
-        if members.is_empty() {
-            vectorized!(s, {
-                let longest = counts.largest() as usize;
-                for first in (0..longest).step_by(4) {
-                    // A lane past the end of its list reads on into stale slots, and is marked absent.
-                    let four = s.transpose(
-                        #[cfg_attr(optimized, inline(always))]
-                        |lane| slots[lane * interval + first..].first_chunk().expect("each list is padded"),
-                    );
-                    for (k, &slot) in (first..longest).zip(&four) {
-                        let present = s.int(k as i32).lt(counts);
-                        let [x, y, z, tags] = s.gather(places, present.select_int(slot, s.int(0)));
-                        members.push(Member { feet: reach.feet(s, Point([x, y, z])), tags, slot, present });
-                    }
-                }
-            });
+    fn make_room(&mut self, bodies: usize, lanes: usize) {
+        if self.stride < bodies + MAX_LANES {
+            // An odd number of cache lines apart, the columns never contend for one part of the cache.
+            self.stride = (bodies + bodies / 2).next_multiple_of(2 * MAX_LANES) + MAX_LANES;
+            self.columns.room(lanes * COLUMNS * self.stride).fill(0);
         }
-        &self.members
     }
 
-    /// `reach` must be that of the search.
+    /// Puts the chunks of every lane through one loop, whose branches do not depend on who is where.
     #[cfg_attr(optimized, inline(always))]
-    pub fn bunch(&mut self, s: S, cx: &Context, reach: &Reach<S>) -> &[Bunch<S>] {
-        let (counts, bunches) = (&self.counts, &mut self.bunches);
-        let (lists, interval, places) = (self.slots.values(), self.interval, &cx.bodies.places[..]);
-        if bunches.is_empty() {
-            vectorized!(s, {
-                for first in (0..s.load(counts).largest()).step_by(S::COUNT) {
-                    for asker in s.int(first).lt(s.load(counts)).each() {
-                        let present = s.first((counts[asker] - first) as usize);
-                        let slots = present.select_int(s.load(&lists[asker * interval + first as usize..]), s.int(0));
-                        let [x, y, z, tags] = s.gather(places, slots);
-                        let feet = reach.lane(s, asker).feet(s, Point([x, y, z]));
-                        bunches.push(Bunch { feet, tags, slots, present, asker });
-                    }
-                }
-            });
-        }
-        &self.bunches
-    }
-
-    /// What [`bunch`](Self::bunch) gave.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn bunches(&self) -> &[Bunch<S>] {
-        &self.bunches
-    }
-
-    /// Each of these lanes' [lack](Sifted::lack).
-    /// It searches again, and leaves the lists as they are.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn lack(&mut self, s: S, cx: &Context, reach: &Reach<S>, sieve: &Sieve<S>, lanes: S::M) -> S::I {
-        vectorized!(s, {
-            self.chunks.list(s, cx.index, &reach.blocks(s, &cx.index.grid), lanes);
-            let (columns, mut seen, mut allowed, mut free) = (cx.index.columns(), 0, 0, 0);
-            for chunk in self.chunks.iter() {
-                let (lane, sifted) =
-                    (chunk.lane::<S>(), sift(s, cx.bodies, (reach, sieve), chunk, &columns.load(s, chunk.rank())));
-                seen |= u32::from(sifted.seen.any()) << lane;
-                allowed |= u32::from(sifted.allowed.any()) << lane;
-                free |= u32::from(sifted.free.any()) << lane;
+    fn fill<S: Lanes, const FILLED: usize>(
+        &mut self,
+        s: S,
+        cx: &Context,
+        reach: &Reach<S>,
+        sieve: &Sieve<S>,
+        lanes: S::M,
+    ) {
+        (self.lens, self.filters_passed) = Default::default();
+        let (columns, bodies) = (cx.index.columns(), cx.bodies);
+        let mut out = Filling { values: self.columns.values_mut(), stride: self.stride, lens: &mut self.lens };
+        // The usual search gets a loop of its own, with no tests for the unusual in it.
+        let is_plain = reach.is_plain() && sieve.is_plain(s);
+        if is_plain {
+            for chunk in self.chunks.all() {
+                let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
+                let (reach, free) =
+                    (reach.lane(s, lane).plain(), sieve.lane(s, lane).sift_plainly(s, chunk.in_use(s), &body));
+                let feet = reach.feet(s, body.point);
+                out.append::<S, FILLED>(lane, feet, &body, reach.only(s, free).within_radius(feet));
             }
-            Sifted::<S> { seen: s.mask(seen), allowed: s.mask(allowed), free: s.mask(free) }.lack(s)
-        })
+            let empty = lanes & s.load(out.lens).eq(s.int(0));
+            if !empty.any() {
+                return;
+            }
+            self.chunks.retain(s, empty);
+        }
+        for chunk in self.chunks.all() {
+            let (lane, body) = (chunk.lane::<S>(), columns.load(s, chunk.rank()));
+            let reach = reach.lane(s, lane);
+            let feet = reach.feet(s, body.point);
+            let sifted = sieve.lane(s, lane).sift(s, bodies, reach.holds(chunk.in_use(s), feet), &body);
+            self.filters_passed[lane] = self.filters_passed[lane].max(sifted.filters_passed(!s.none()));
+            if !is_plain {
+                out.append::<S, FILLED>(lane, feet, &body, sifted.free);
+            }
+        }
+    }
+
+    /// Takes those who have been claimed since the search out of a lane's pool.
+    pub fn drop_claimed(&mut self, bodies: &Bodies, lane: usize) {
+        let (stride, len, mut kept) = (self.stride, self.lens[lane] as usize, 0);
+        let values = &mut self.columns.values_mut()[lane * COLUMNS * stride..][..COLUMNS * stride];
+        for spot in 0..len {
+            let is_free = !bodies.is_claimed(values[(COLUMNS - 1) * stride + spot] as usize);
+            (0..COLUMNS).for_each(|column| values[column * stride + kept] = values[column * stride + spot]);
+            kept += usize::from(is_free);
+        }
+        self.lens[lane] = kept as i32;
+        if len > 0 {
+            self.filters_passed[lane] =
+                Sifted::<Scalar> { seen: true, allowed: true, free: false }.filters_passed(true);
+        }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn lens<S: Lanes>(&self, s: S) -> S::I {
+        s.load(&self.lens)
+    }
+
+    /// The slots at four spots from `first` on, each pool's in its lane.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn four_slots<S: Lanes>(&self, s: S, first: usize) -> [S::I; 4] {
+        let (slots, interval) = (&self.columns.values()[(COLUMNS - 1) * self.stride + first..], COLUMNS * self.stride);
+        s.transpose(
+            #[cfg_attr(optimized, inline(always))]
+            |lane| slots[lane * interval..].first_chunk().expect("each pool is padded"),
+        )
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn of(&self, lane: usize) -> Pool<'_> {
+        let Self { stride, lens, filters_passed, .. } = self;
+        let values = &self.columns.values()[lane * COLUMNS * stride..][..COLUMNS * stride];
+        Pool { values, stride: *stride, len: lens[lane] as usize, filters_passed: filters_passed[lane] }
     }
 }
 
-/// Puts a chunk through its lane's search.
-#[cfg_attr(optimized, inline(always))]
-fn sift<S: Lanes>(
-    s: S,
-    bodies: &Bodies,
-    (reach, sieve): (&Reach<S>, &Sieve<S>),
-    chunk: Chunk,
-    body: &Scanned<S>,
-) -> Sifted<S> {
-    let (reach, sieve) = (reach.lane(s, chunk.lane::<S>()), sieve.lane(s, chunk.lane::<S>()));
-    sieve.sift(s, bodies, reach.holds(chunk.in_use(s), reach.feet(s, body.point)), body)
+struct Filling<'a> {
+    values: &'a mut [i32],
+    stride: usize,
+    lens: &'a mut [i32; MAX_LANES],
 }
 
-#[cfg_attr(optimized, inline(always))]
-fn append<S: Lanes>(slots: &mut [i32], end: &mut i32, body: &Scanned<S>, kept: S::M) {
-    body.slots().compress(kept).store(&mut slots[*end as u32 as usize..]);
-    *end += kept.count() as i32;
+impl Filling<'_> {
+    #[cfg_attr(optimized, inline(always))]
+    fn append<S: Lanes, const FILLED: usize>(&mut self, lane: usize, feet: Vec3<S>, body: &Scanned<S>, kept: S::M) {
+        // Both are narrow, so the compiler sees that no sum wraps and checks the bounds once.
+        let (stride, len) = (self.stride as u32 as usize, self.lens[lane] as u32 as usize);
+        let out = &mut self.values[lane * COLUMNS * stride + len..][..(COLUMNS - 1) * stride + S::COUNT];
+        if FILLED == WHOLE {
+            feet.ground.x.as_int().compress(kept).store(out);
+            feet.ground.y.as_int().compress(kept).store(&mut out[stride..]);
+            feet.z.as_int().compress(kept).store(&mut out[2 * stride..]);
+            body.tags.compress(kept).store(&mut out[3 * stride..]);
+        }
+        body.slots().compress(kept).store(&mut out[4 * stride..]);
+        self.lens[lane] += kept.count() as i32;
+    }
+}
+
+impl<'a> Pool<'a> {
+    /// The refusal of a row that nobody here suits.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn lack(&self) -> Refusal {
+        if self.len > 0 { Refusal::TargetTags } else { super::search::lack(self.filters_passed) }
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn bunches<S: Lanes>(&self) -> usize {
+        self.len.div_ceil(S::COUNT)
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn bunch<S: Lanes>(&self, s: S, number: usize) -> Bunch<S> {
+        let [x, y, z, tags, slots] = self.columns(number * S::COUNT, S::COUNT);
+        let feet = Vec3 { ground: Vec2 { x: s.load(x).as_float(), y: s.load(y).as_float() }, z: s.load(z).as_float() };
+        Bunch { feet, tags: s.load(tags), slots: s.load(slots), present: s.first(self.len - number * S::COUNT) }
+    }
+
+    /// Each body's feet, first tag word and slot.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn bodies(&self) -> impl Iterator<Item = ([f32; 3], i32, usize)> + use<'a> {
+        let [x, y, z, tags, slots] = self.columns(0, self.len);
+        let float = |bits: i32| f32::from_bits(bits.cast_unsigned());
+        (0..self.len).map(move |n| ([float(x[n]), float(y[n]), float(z[n])], tags[n], slots[n] as usize))
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn feet(&self, spot: usize) -> Vec3<Scalar> {
+        self.bunch(Scalar, spot).feet
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn slot(&self, spot: usize) -> usize {
+        self.values[(COLUMNS - 1) * self.stride + spot] as usize
+    }
+
+    #[cfg_attr(optimized, inline(always))]
+    fn columns(&self, first: usize, len: usize) -> [&'a [i32]; COLUMNS] {
+        let (stride, len) = (self.stride as u32 as usize, len as u32 as usize);
+        let all = &self.values[first..][..(COLUMNS - 1) * stride + len];
+        let column = |n: usize| &all[n * stride..][..len];
+        [column(0), column(1), column(2), column(3), column(4)]
+    }
 }

@@ -8,7 +8,7 @@ use crate::bodies::{Bodies, state};
 use crate::defs::Teams;
 use crate::geometry::{Arc, HalfAngle, Point, Vec2, Vec3};
 use crate::index::{Blocks, Grid, Scanned};
-use crate::simd::{Floats, Ints, Lanes, Mask, lanes_where};
+use crate::simd::{Floats, Ints, Lanes, Mask};
 
 /// A radius and an arc about a point.
 #[derive(Clone, Copy)]
@@ -146,14 +146,28 @@ pub(crate) struct Sifted<S: Lanes> {
 }
 
 impl<S: Lanes> Sifted<S> {
-    /// The [`Refusal`] of each lane, should none of its free bodies suit.
     #[cfg_attr(optimized, inline(always))]
-    pub fn lack(&self, s: S) -> S::I {
-        let [nobody, team, taken, tags] =
-            [Refusal::NoCandidates, Refusal::Team, Refusal::AlreadyPairing, Refusal::TargetTags];
-        let lack = self.seen.select_int(s.int(team as i32), s.int(nobody as i32));
-        self.free.select_int(s.int(tags as i32), self.allowed.select_int(s.int(taken as i32), lack))
+    pub fn nobody(s: S) -> Self {
+        Self { seen: s.none(), allowed: s.none(), free: s.none() }
     }
+
+    #[cfg_attr(optimized, inline(always))]
+    pub fn or(self, other: Self) -> Self {
+        Self { seen: self.seen | other.seen, allowed: self.allowed | other.allowed, free: self.free | other.free }
+    }
+
+    /// How many of the filters anyone in these lanes has passed.
+    #[cfg_attr(optimized, inline(always))]
+    pub fn filters_passed(&self, lanes: S::M) -> u8 {
+        u8::from((lanes & self.seen).any())
+            + u8::from((lanes & self.allowed).any())
+            + u8::from((lanes & self.free).any())
+    }
+}
+
+/// The refusal of a search in which anyone passed this many filters, should nobody suit.
+pub(crate) fn lack(filters_passed: u8) -> Refusal {
+    [Refusal::NoCandidates, Refusal::Team, Refusal::AlreadyPairing, Refusal::TargetTags][usize::from(filters_passed)]
 }
 
 impl<S: Lanes> Sieve<S> {
@@ -207,5 +221,5 @@ fn spared<S: Lanes>(s: S, bodies: &Bodies, among: S::M, askers: S::I, slots: S::
     fn lists(bodies: &Bodies, asker: i32, slot: i32) -> bool {
         bodies.at(asker as usize).never_enemies().binary_search(&bodies.ids[slot as usize]).is_ok()
     }
-    lanes_where(s, among, |lane| lists(bodies, askers.lanes()[lane], slots.lanes()[lane]))
+    s.mask(among.each().map(|lane| u32::from(lists(bodies, askers.lanes()[lane], slots.lanes()[lane])) << lane).sum())
 }

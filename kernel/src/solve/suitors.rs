@@ -1,149 +1,110 @@
-//! Who in each asker's pool suits each empty role, and is not yet seated.
+//! Who in the pool suits each empty role, and is not yet seated.
 
+use super::Context;
 use super::formation::Formation;
-use super::nearest::{Nearest, Spot};
-use super::pool::Bunch;
-use super::{Askers, Context};
+use super::nearest::Nearest;
+use super::pool::Pool;
 use crate::buffer::room;
 use crate::defs::MAX_ROLES;
 use crate::library::Row;
-use crate::simd::{Ints, Lanes, MAX_LANES, Mask, SetBits, lanes_where, vectorized};
+use crate::simd::{Ints, Lanes, Mask, SetBits};
 
-#[derive(Default)]
-pub(crate) struct Suitors {
-    /// For each bunch and role, a bit for each body. Only those of the bunches in `live` mean anything.
+pub(crate) struct Suitors<S: Lanes> {
+    /// For each bunch and role, a bit for each body.
     suits: Vec<[u16; MAX_ROLES]>,
-    /// The bunches of the askers that are trying the row.
-    live: Vec<u32>,
-    live_count: usize,
-    /// The bunches that have a suitor for the role being seated.
-    offering: Vec<u32>,
+    /// For each bunch, a bit for each body that is seated or vetoed.
+    gone: Vec<u16>,
+    misses: Vec<S::F>,
 }
 
-impl Suitors {
-    /// Starts again with these askers.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn open<S: Lanes>(&mut self, bunches: &[Bunch<S>], askers: S::M) {
-        room(&mut self.suits, bunches.len());
-        let (live, askers, mut count) = (room(&mut self.live, bunches.len()), askers.bits(), 0);
-        for (n, bunch) in bunches.iter().enumerate() {
-            live[count] = n as u32;
-            count += (askers >> bunch.asker & 1) as usize;
-        }
-        self.live_count = count;
+impl<S: Lanes> Default for Suitors<S> {
+    fn default() -> Self {
+        Self { suits: Vec::new(), gone: Vec::new(), misses: Vec::new() }
     }
+}
 
-    /// Tests the pool against a role's tags, and returns the askers that have a suitor.
+impl<S: Lanes> Suitors<S> {
+    /// Tests the pool against the tags of some roles, and returns those that have a suitor.
     #[cfg_attr(optimized, inline(always))]
-    pub fn find<S: Lanes>(&mut self, s: S, cx: &Context, bunches: &[Bunch<S>], row: &Row, role: usize) -> S::M {
-        let (filter, bodies, suits, mut anyone) = (row.role_filter(role).test(s), cx.bodies, &mut self.suits[..], 0);
-        for &n in &self.live[..self.live_count] {
-            let bunch = &bunches[n as usize];
-            let slot = |lane: usize| bunch.slots.lanes()[lane] as usize;
-            let suiting = filter.passes(s, bodies, bunch.present, bunch.tags, slot).bits();
-            suits[n as usize][role] = suiting as u16;
-            anyone |= u32::from(suiting != 0) << bunch.asker;
-        }
-        s.mask(anyone)
-    }
-
-    /// Drops those whom a rule of the row vetoes, and returns for each of these roles the askers that have a suitor
-    /// left.
-    #[cfg_attr(optimized, inline(always))]
-    pub fn veto<S: Lanes>(
-        &mut self,
-        s: S,
-        cx: &Context,
-        askers: &Askers<S>,
-        bunches: &[Bunch<S>],
-        row: &Row,
-        roles: u32,
-    ) -> [u32; MAX_ROLES] {
-        let mut anyone = [0; MAX_ROLES];
-        for &n in &self.live[..self.live_count] {
-            let (bunch, suits) = (&bunches[n as usize], &mut self.suits[n as usize]);
-            let wanted = s.mask(SetBits(roles).fold(0, |wanted, role| wanted | u32::from(suits[role])));
-            let allows =
-                |lane: usize| cx.allows_candidate(row, askers.slot(bunch.asker), bunch.slots.lanes()[lane] as usize);
-            let allowed = lanes_where(s, wanted, allows).bits() as u16;
+    pub fn find(&mut self, s: S, cx: &Context, pool: &Pool, row: &Row, roles: u32) -> u32 {
+        let bunches = pool.bunches::<S>();
+        let (suits, gone, mut suited) = (room(&mut self.suits, bunches), room(&mut self.gone, bunches), 0);
+        for (n, (suits, gone)) in suits[..bunches].iter_mut().zip(gone).enumerate() {
+            let bunch = pool.bunch(s, n);
+            *gone = 0;
             for role in SetBits(roles) {
-                suits[role] &= allowed;
-                anyone[role] |= u32::from(suits[role] != 0) << bunch.asker;
+                let suiting = row.role_filter(role).passes(s, cx.bodies, bunch.present, bunch.tags, bunch.slots).bits();
+                suits[role % MAX_ROLES] = suiting as u16;
+                suited |= u32::from(suiting != 0) << role;
             }
         }
-        anyone
+        suited
     }
 
-    /// Withdraws the body in each asker's lane of `slots`, if it is in the pool.
+    /// Drops those whom a rule of the row vetoes, and returns those of the roles that have a suitor left.
+    pub fn veto(&mut self, cx: &Context, pool: &Pool, cast: &Formation, roles: u32) -> u32 {
+        let mut suited = 0;
+        for (n, (suits, gone)) in self.suits[..pool.bunches::<S>()].iter().zip(&mut self.gone).enumerate() {
+            for lane in SetBits(SetBits(roles).fold(0, |wanted, role| wanted | u32::from(suits[role]))) {
+                let is_allowed = cx.allows_candidate(cast.row, cast.asker.slot, pool.slot(n * S::COUNT + lane));
+                *gone |= u16::from(!is_allowed) << lane;
+            }
+            SetBits(roles).for_each(|role| suited |= u32::from(suits[role] & !*gone != 0) << role);
+        }
+        suited
+    }
+
+    /// Withdraws a body, if it is in the pool.
     #[cfg_attr(optimized, inline(always))]
-    pub fn withdraw_slots<S: Lanes>(&mut self, s: S, bunches: &[Bunch<S>], slots: S::I) {
-        for &n in &self.live[..self.live_count] {
-            let bunch = &bunches[n as usize];
-            withdraw(&mut self.suits[n as usize], bunch.slots.eq(s.int(slots.lanes()[bunch.asker])).bits());
+    pub fn withdraw_slot(&mut self, s: S, pool: &Pool, slot: usize) {
+        for (n, gone) in self.gone[..pool.bunches::<S>()].iter_mut().enumerate() {
+            *gone |= pool.bunch(s, n).slots.eq(s.int(slot as i32)).bits() as u16;
         }
     }
 
     #[cfg_attr(optimized, inline(always))]
-    pub fn withdraw<S: Lanes>(&mut self, spot: Spot) {
-        withdraw(&mut self.suits[spot as usize / S::COUNT], 1 << (spot as usize % S::COUNT));
+    pub fn withdraw(&mut self, spot: usize) {
+        self.gone[spot / S::COUNT] |= 1 << (spot % S::COUNT);
     }
 
-    /// How many suitors each asker has for a role.
+    /// Of at least one role, that which the fewest bodies suit, and then the first listed.
     #[cfg_attr(optimized, inline(always))]
-    pub fn count<S: Lanes>(&self, s: S, bunches: &[Bunch<S>], role: usize) -> S::I {
-        let mut counts = [0; MAX_LANES];
-        for &n in &self.live[..self.live_count] {
-            counts[bunches[n as usize].asker % MAX_LANES] += self.suits[n as usize][role].count_ones() as i32;
+    pub fn scarcest(&self, pool: &Pool, roles: u32) -> usize {
+        if roles & (roles - 1) == 0 {
+            return roles.trailing_zeros() as usize % MAX_ROLES;
         }
-        s.load(&counts)
+        let mut counts: [u32; MAX_ROLES] = std::array::from_fn(|role| (!roles >> role & 1) << 31 | role as u32);
+        for (suits, gone) in self.suits[..pool.bunches::<S>()].iter().zip(&self.gone) {
+            for (count, suits) in counts.iter_mut().zip(suits) {
+                *count += (suits & !gone).count_ones() * MAX_ROLES as u32;
+            }
+        }
+        counts.into_iter().fold(u32::MAX, Ord::min) as usize % MAX_ROLES
     }
 
-    /// Each of these askers' nearest suitor for an empty role.
+    /// The spot of the nearest suitor for an empty role, and its [measure](Formation::seat_measured).
     #[cfg_attr(optimized, inline(always))]
-    pub fn nearest<S: Lanes>(
+    pub fn nearest(
         &mut self,
         s: S,
         cx: &Context,
-        bunches: &[Bunch<S>],
-        cast: &mut Formation<S>,
+        pool: &Pool,
+        cast: &mut Formation,
         role: usize,
-        askers: S::M,
-    ) -> Nearest {
-        vectorized!(s, {
-            let (offering, suits, wanted, mut count) =
-                (room(&mut self.offering, self.live_count), &self.suits[..], askers.bits(), 0);
-            for &n in &self.live[..self.live_count] {
-                offering[count] = n;
-                count += (wanted >> bunches[n as usize].asker & u32::from(suits[n as usize][role] != 0)) as usize;
+    ) -> Option<(usize, f32)> {
+        let mut nearest = Nearest::new(s, pool, &mut self.misses);
+        let bunches = self.suits[..pool.bunches::<S>()].iter().zip(&self.gone);
+        let bunches = bunches.map(|(suits, gone)| u32::from(suits[role] & !gone)).enumerate();
+        if cast.moves_anchor(role) {
+            for (n, suiting) in bunches {
+                nearest.offer(n, s.mask(suiting), cast.trial(s, cx.bodies, role, &pool.bunch(s, n)));
             }
-            let offering = offering[..count].iter().map(|&n| (n as usize, suits[n as usize][role].into()));
-
-            let mut nearest = Nearest::nobody();
-            if cast.moves_anchor(role) {
-                cast.set_taken(role, askers, true);
-                let (shape, seats) = (cast.shape(), &mut super::formation::seats(s));
-                for (n, suits) in offering {
-                    let bunch = &bunches[n];
-                    let trial = cast.trial(cx.bodies, role, bunch, seats);
-                    let misses = trial.worst_miss(&trial.anchor(&shape.lane(s, bunch.asker)));
-                    nearest.offer(s, cx.bodies, bunches, n, s.mask(suits), misses);
-                }
-                cast.set_taken(role, askers, false);
-            } else {
-                let spots = cast.slot_position(&cast.anchor(&cast.shape()), role);
-                for (n, suits) in offering {
-                    let misses = bunches[n].feet.distance_squared(spots.splat_lane(s, bunches[n].asker));
-                    nearest.offer(s, cx.bodies, bunches, n, s.mask(suits), misses);
-                }
+        } else {
+            let slot = cast.slot_position(role).spread(s);
+            for (n, suiting) in bunches {
+                nearest.offer(n, s.mask(suiting), pool.bunch(s, n).feet.distance_squared(slot));
             }
-            nearest
-        })
-    }
-}
-
-#[cfg_attr(optimized, inline(always))]
-fn withdraw(suits: &mut [u16; MAX_ROLES], bodies: u32) {
-    for suits in suits {
-        *suits &= !(bodies as u16);
+        }
+        nearest.finish(cx.bodies, pool)
     }
 }

@@ -8,15 +8,19 @@ use std::time::{Duration, Instant};
 use fracas_benches::{Workload, baselines};
 use fracas_kernel::{Executor, Rayon};
 use fracas_scenarios::{Run, Scenario};
-use fracas_world::{EventKind, Extensions, seconds};
+use fracas_world::{EventKind, Extensions, Spawn, seconds};
 use serde::Serialize;
 
 use crate::HEADLINE_SIZE;
 use crate::measure::{Measurement, Times};
 
 pub const NAME: &str = "world/brawl";
-/// The first size again, with some of the fighters shown telegraphs.
-const VIEWED: (&str, u32) = ("world/viewed", 64);
+pub const VIEWED: &str = "world/viewed";
+pub const IDLE: &str = "world/idle";
+/// How many of the fighters are shown telegraphs in [`VIEWED`].
+const VIEWERS: u32 = 64;
+/// One in this many fights in [`IDLE`].
+const IDLE_PER_FIGHTER: usize = 100;
 
 /// How long to go on for.
 #[derive(Clone, Copy)]
@@ -24,12 +28,11 @@ pub struct Effort {
     /// Game time before any timing.
     warm_up: f64,
     pub rounds: usize,
-    times_viewers: bool,
 }
 
 /// By six seconds, fighters are falling and being replaced at a steady rate.
-pub const FULL: Effort = Effort { warm_up: 6.0, rounds: 9, times_viewers: true };
-pub const QUICK: Effort = Effort { warm_up: 2.5, rounds: 5, times_viewers: false };
+pub const FULL: Effort = Effort { warm_up: 6.0, rounds: 9 };
+pub const QUICK: Effort = Effort { warm_up: 2.5, rounds: 5 };
 /// Long enough that the first tick, on caches that others have used, counts for little.
 const TURN: Duration = Duration::from_millis(120);
 
@@ -57,13 +60,15 @@ struct Field {
 }
 
 impl Field {
-    fn new(
-        (name, viewers): (&'static str, u32),
-        size: usize,
-        thread_counts: usize,
-        effort: Effort,
-    ) -> Result<Self, Box<dyn Error>> {
-        let run = warm_up(mixed(size, viewers)?, effort)?;
+    fn new(name: &'static str, size: usize, thread_counts: usize, effort: Effort) -> Result<Self, Box<dyn Error>> {
+        let fighters = if name == IDLE { size.div_ceil(IDLE_PER_FIGHTER) } else { size };
+        let mut run = mixed(fighters, if name == VIEWED { VIEWERS } else { 0 })?.start(&Extensions::default())?;
+        // The rest stand in ranks, well out of the fight's sight.
+        for (rank, file) in (0..size - fighters).map(|n| (n / size.isqrt(), n % size.isqrt())) {
+            let feet = [fighters.isqrt() + 20 + rank, file, 0].map(|steps| steps as f64 * 150.0);
+            run.world.spawn("Soldier", Spawn::at(feet, [1.0, 0.0, 0.0]).team(1))?;
+        }
+        let run = warm_up(run, effort)?;
         let times = (0..thread_counts).map(|_| Times::default()).collect();
         Ok(Self { name, totals: totals(&run), run, size, times, share_in_move: 1.0 })
     }
@@ -98,8 +103,7 @@ pub fn mixed(size: usize, viewers: u32) -> Result<Scenario, Box<dyn Error>> {
     Ok(scenario)
 }
 
-pub fn warm_up(scenario: Scenario, effort: Effort) -> Result<Run, Box<dyn Error>> {
-    let mut run = scenario.start(&Extensions::default())?;
+pub fn warm_up(mut run: Run, effort: Effort) -> Result<Run, Box<dyn Error>> {
     while run.world.now() < seconds(effort.warm_up) {
         run.step()?;
     }
@@ -111,12 +115,16 @@ fn totals(run: &Run) -> [f64; 3] {
     [run.world.now().seconds(), run.count(EventKind::Hit) as f64, run.count(EventKind::PlayStarted) as f64]
 }
 
-pub fn measure(sizes: &[usize], threads: &[NonZeroUsize], effort: Effort) -> Result<Vec<Measurement>, Box<dyn Error>> {
+/// Takes each workload's name with a size.
+pub fn measure(
+    brawls: &[(&'static str, usize)],
+    threads: &[NonZeroUsize],
+    effort: Effort,
+) -> Result<Vec<Measurement>, Box<dyn Error>> {
     let executor = |&threads| Rayon::with_threads(threads).map(|rayon| Arc::new(rayon) as _);
     let executors: Vec<_> = threads.iter().map(executor).collect::<Result<_, _>>()?;
-    let brawls = sizes.iter().map(|&size| ((NAME, 0), size)).chain(effort.times_viewers.then_some((VIEWED, sizes[0])));
     let mut fields: Vec<_> =
-        brawls.map(|(kind, size)| Field::new(kind, size, threads.len(), effort)).collect::<Result<_, _>>()?;
+        brawls.iter().map(|&(name, size)| Field::new(name, size, threads.len(), effort)).collect::<Result<_, _>>()?;
     let mut kiddo = baselines(Workload::FIND_MELEE, 1).into_iter().find(|it| it.name() == "kiddo").ok_or("no kiddo")?;
     let (frames, mut kiddo_times) = (Workload::FIND_MELEE.frames(HEADLINE_SIZE), Times::default());
     for _ in 0..effort.rounds {

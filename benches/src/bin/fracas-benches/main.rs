@@ -49,7 +49,7 @@ struct Options {
     #[arg(long, value_delimiter = ',')]
     threads: Vec<NonZeroUsize>,
     /// Only these workloads.
-    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::HEADLINE.iter().chain(&Workload::WIDE).map(|it| it.name).chain([brawl::NAME, online::ROLLBACK, online::SERVER])))]
+    #[arg(long, value_delimiter = ',', value_parser = PossibleValuesParser::new(Workload::HEADLINE.iter().chain(&Workload::WIDE).map(|it| it.name).chain([brawl::NAME, brawl::VIEWED, brawl::IDLE, online::ROLLBACK, online::SERVER])))]
     workloads: Vec<String>,
     /// Only these contenders, such as fracas,scalar-grid.
     #[arg(long, value_delimiter = ',')]
@@ -157,13 +157,25 @@ fn run(options: &Options) -> Result<(), Box<dyn Error>> {
         all.extend(measured);
     }
     let effort = if options.quick { brawl::QUICK } else { brawl::FULL };
-    let times_world =
-        |name| host_names.is_empty() && options.is_headline() && wants(&options.workloads, name) && wants(&options.contenders, "fracas");
-    if times_world(brawl::NAME) {
-        let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
-        all.extend(brawl::measure(&options.sizes(&MIDDLE_SIZES), threads, effort)?);
-    }
+    let times_world = |name| {
+        host_names.is_empty()
+            && options.is_headline()
+            && wants(&options.workloads, name)
+            && wants(&options.contenders, "fracas")
+    };
     let (mut overheads, has_time) = (Vec::new(), !options.quick || !options.workloads.is_empty());
+    let mut brawls = Vec::new();
+    for (name, sizes) in
+        [(brawl::NAME, &MIDDLE_SIZES[..]), (brawl::VIEWED, &[HEADLINE_SIZE]), (brawl::IDLE, &MIDDLE_SIZES)]
+    {
+        if times_world(name) && (has_time || name == brawl::NAME) {
+            brawls.extend(options.sizes(sizes).into_iter().map(|size| (name, size)));
+        }
+    }
+    if !brawls.is_empty() {
+        let threads = if options.threads.is_empty() { &[ONE, TWO] } else { &options.threads[..] };
+        all.extend(brawl::measure(&brawls, threads, effort)?);
+    }
     for size in options.sizes(&[HEADLINE_SIZE]).into_iter().filter(|_| has_time && times_world(online::ROLLBACK)) {
         overheads.extend(online::rollback(size, effort)?);
     }

@@ -7,7 +7,7 @@ use std::time::Instant;
 use fracas_kernel::Serial;
 use fracas_scenarios::file::NetworkDef;
 use fracas_scenarios::{Client, Run};
-use fracas_world::{Address, seconds};
+use fracas_world::{Address, Extensions, seconds};
 use serde::Serialize;
 
 use crate::brawl::{self, Effort};
@@ -68,7 +68,7 @@ fn start(size: usize, spacing: f64, network: Option<NetworkDef>, effort: Effort)
     let mut scenario = brawl::mixed(size, if network.is_some() { CLIENTS } else { 0 })?;
     scenario.def.armies.iter_mut().for_each(|armies| armies.spacing = spacing);
     scenario.def.network = network;
-    let mut run = brawl::warm_up(scenario, effort)?;
+    let mut run = brawl::warm_up(scenario.start(&Extensions::default())?, effort)?;
     run.world.set_executor(Serial);
     Ok(run)
 }

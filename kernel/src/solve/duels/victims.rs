@@ -1,16 +1,17 @@
-//! The short way through [duels](crate::library::Row::is_duel), the rows that most games have most of.
+//! The bodies that suit some duels, and the sweep over them.
 //!
 //! A duel's fit is the distance from one slot to the nearest suited body, whoever that is. So rows that want the same
 //! tags share one list of suited bodies, a sweep over it keeps only the least distance, and who stands there is looked
 //! up afterwards, for the winning row alone.
 
-use super::formation::centimetres;
 use super::huddle::Huddle;
-use super::pool::Member;
-use super::{Askers, Context};
+use super::members::Members;
 use crate::geometry::{Vec2, Vec3};
 use crate::library::{DUELS_PER_SWEEP, Duels, Filter};
 use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
+use crate::solve::Context;
+use crate::solve::askers::Askers;
+use crate::solve::formation::centimetres;
 
 /// One body in each lane. A duel's slot is at the asker's height, so the height's share of the miss is known early.
 #[derive(Clone, Copy)]
@@ -35,13 +36,15 @@ impl<S: Lanes> Victim<S> {
 
 /// A duel's slot, and the square of the distance from it to the nearest suited body.
 #[derive(Clone, Copy)]
-pub(crate) struct Swept<S: Lanes> {
+pub(super) struct Swept<S: Lanes> {
     pub spot: Vec2<S>,
     pub miss: S::F,
+    /// Infinite where it does not fit.
+    pub fit: S::F,
 }
 
 /// The bodies that pass one filter.
-pub(crate) struct Victims<S: Lanes> {
+pub(super) struct Victims<S: Lanes> {
     /// Grows and is overwritten in place; the first `len` count.
     list: Vec<Victim<S>>,
     len: usize,
@@ -56,11 +59,14 @@ impl<S: Lanes> Default for Victims<S> {
 impl<S: Lanes> Victims<S> {
     /// Lists the suited among each asker's own pool.
     #[cfg_attr(optimized, inline(always))]
-    pub fn list_members(&mut self, s: S, cx: &Context, members: &[Member<S>], filter: &Filter, open: S::M) {
-        let (list, test, mut len) = (self.room(s, members.len()), filter.test(s), 0);
-        for member in members {
-            let slot = |lane: usize| member.slot.lanes()[lane] as usize;
-            let suits = test.passes(s, cx.bodies, open & member.present, member.tags, slot);
+    pub fn list_members(&mut self, s: S, cx: &Context, members: &mut Members<S>, filter: &Filter, open: S::M) {
+        let (members, later) = members.passing_later(s, cx, filter);
+        let (list, term, mut len) = (self.room(s, members.len()), filter.first_term(), 0);
+        for (n, member) in members.iter().enumerate() {
+            let mut suits = open & member.present & term.passes(s, member.tags);
+            if let Some(later) = later {
+                suits = suits & later[n];
+            }
             list[len] = Victim::new(s, suits, member.feet, member.slot);
             len += usize::from(suits.any());
         }
@@ -74,7 +80,7 @@ impl<S: Lanes> Victims<S> {
         s: S,
         cx: &Context,
         askers: &Askers<S>,
-        huddle: &mut Huddle,
+        huddle: &mut Huddle<S>,
         filter: &Filter,
         open: S::M,
     ) {
@@ -116,21 +122,13 @@ impl<S: Lanes> Victims<S> {
         &mut self.list
     }
 
-    /// Writes each duel's sweep and its fit in the lanes of `live`, and returns the lanes that have any victim.
+    /// Writes each duel's sweep, and returns the lanes of `live` that have any victim.
     #[cfg_attr(optimized, inline(always))]
-    pub fn sweep(
-        &self,
-        s: S,
-        askers: &Askers<S>,
-        duels: &Duels,
-        live: S::M,
-        swept: &mut [Swept<S>],
-        fits: &mut [S::F],
-    ) -> S::M {
+    pub fn sweep(&self, s: S, askers: &Askers<S>, duels: &Duels, live: S::M, swept: &mut [Swept<S>]) -> S::M {
         let (nobody, mut found) = (s.float(f32::INFINITY), s.none());
         let facing = askers.reach.facing.turn(Vec2::splat(s, duels.formation));
         for rows in &duels.sweeps {
-            let mut nearest = [Swept { spot: facing, miss: nobody }; DUELS_PER_SWEEP];
+            let mut nearest = [Swept { spot: facing, miss: nobody, fit: nobody }; DUELS_PER_SWEEP];
             for (nearest, row) in nearest.iter_mut().zip(rows) {
                 nearest.spot = Vec2::splat(s, row.offset).turn(facing);
             }
@@ -141,21 +139,20 @@ impl<S: Lanes> Victims<S> {
             }
             for (&nearest, row) in nearest.iter().zip(rows) {
                 let fit = centimetres(s, nearest.miss);
-                fits[row.place] = (live & row.limit.allows(s, fit)).select(fit, nobody);
-                swept[row.place] = nearest;
+                swept[row.place] = Swept { fit: (live & fit.le(s.float(row.limit))).select(fit, nobody), ..nearest };
             }
-            found = nearest[0].miss.lt(nobody);
+            found = live & nearest[0].miss.lt(nobody);
         }
         found
     }
 
     /// The slot of the victim that a sweep measured, in each of `lanes`.
     #[cfg_attr(optimized, inline(always))]
-    pub fn identify(&self, s: S, cx: &Context, swept: Swept<S>, lanes: S::M) -> S::I {
+    pub fn identify(&self, s: S, cx: &Context, spot: Vec2<S>, miss: S::F, lanes: S::M) -> S::I {
         let victims = &self.list[..self.len];
         let (mut least, mut last) = (s.int(i32::MAX), s.int(-1));
         for victim in victims {
-            let is_nearest = victim.miss(swept.spot).eq(swept.miss);
+            let is_nearest = victim.miss(spot).eq(miss);
             least = is_nearest.select_int(least.min(victim.slot), least);
             last = is_nearest.select_int(last.max(victim.slot), last);
         }
@@ -164,7 +161,7 @@ impl<S: Lanes> Victims<S> {
             let mut lowest = u32::MAX;
             for victim in victims {
                 let slot = victim.slot.lanes()[lane];
-                if victim.miss(swept.spot).eq(swept.miss).has(lane) && cx.bodies.ids[slot as usize] <= lowest {
+                if victim.miss(spot).eq(miss).has(lane) && cx.bodies.ids[slot as usize] <= lowest {
                     (lowest, last) = (cx.bodies.ids[slot as usize], s.mask(1 << lane).select_int(s.int(slot), last));
                 }
             }

@@ -1,19 +1,20 @@
 //! One search for a group of askers who stand close together. Each body is then offered to every lane at once.
 
-use super::search::Sifted;
-use super::{Askers, Context};
+use super::Askers;
+use super::later_tags::LaterTags;
 use crate::buffer::Paged;
 use crate::geometry::Vec2;
 use crate::index::{Chunks, widened};
 use crate::library::Filter;
-use crate::simd::{Floats, Ints, Lanes, Mask, vectorized};
+use crate::simd::{Floats, Ints, Lanes, Mask, Scalar, vectorized};
+use crate::solve::Context;
+use crate::solve::search::Sifted;
 
 /// A group that covers more than this many times one asker's ground is not even counted.
 const WIDEST_HUDDLE: f32 = 32.0;
 
 /// The bodies near a group.
-#[derive(Default)]
-pub(crate) struct Huddle {
+pub(super) struct Huddle<S: Lanes> {
     chunks: Chunks,
     /// Each body's rank in the index, and its first tag word.
     ranks: Paged,
@@ -22,32 +23,40 @@ pub(crate) struct Huddle {
     /// Whether the askers' sieves differ, so that nobody has been sifted out yet.
     pub needs_sifting: bool,
     passing: Paged,
+    later: LaterTags<S>,
 }
 
-impl Huddle {
+impl<S: Lanes> Default for Huddle<S> {
+    fn default() -> Self {
+        let (chunks, ranks, tags, len, needs_sifting, passing, later) = Default::default();
+        Self { chunks, ranks, tags, len, needs_sifting, passing, later }
+    }
+}
+
+impl<S: Lanes> Huddle<S> {
     /// Searches for the whole group, unless that would cost more than a search for each asker.
     #[cfg_attr(optimized, inline(always))]
-    pub fn gather<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> bool {
+    pub fn gather(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> bool {
         let blocks = askers.reach.blocks(s, &cx.index.grid);
-        let block = blocks.union(s);
-        let widening = block.cells(s).lanes()[0] / blocks.cells(s).lanes()[0];
+        let block = blocks.union();
+        let widening = block.cells(Scalar) / blocks.cells(s).lanes()[0];
         if widening > WIDEST_HUDDLE || cx.index.grid.is_one_cell() {
             return false;
         }
         vectorized!(s, {
-            let population = self.chunks.list_one(s, cx.index, &block);
+            let population = self.chunks.list_one(s, cx.index, &block).iter().map(|chunk| chunk.len()).sum();
             // Measured, in units of the time that one body of a huddle takes.
             let cost_apart =
-                askers.active.count() as f32 * (10.0 + population as f32 / widening * (3.0 / S::COUNT as f32));
+                askers.able.count() as f32 * (10.0 + population as f32 / widening * (3.0 / S::COUNT as f32));
             if population as f32 > cost_apart {
                 return false;
             }
 
-            let (sieve, patch) = (askers.sieve.lane(s, 0), Patch::around(s, askers));
+            let (sieve, patch) = (askers.sieve, Patch::around(s, askers));
             let needs_sifting = !askers.sieve.is_common(s);
             let (ranks, tags) = (self.ranks.room(population), self.tags.room(population));
             let (columns, mut len) = (cx.index.columns(), 0);
-            for chunk in self.chunks.iter() {
+            for chunk in self.chunks.all() {
                 let body = columns.load(s, chunk.rank());
                 let near = chunk.in_use(s) & patch.reaches(body.point.ground());
                 let kept = if needs_sifting { near } else { sieve.sift_plainly(s, near, &body) };
@@ -56,46 +65,53 @@ impl Huddle {
                 len += kept.count();
             }
             (self.len, self.needs_sifting) = (len, needs_sifting);
+            if cx.bodies.has_more_tags() {
+                let slots = self.later.reset();
+                for first in (0..len).step_by(S::COUNT) {
+                    slots.push(cx.index.slots(s, s.load(&ranks[first..])));
+                }
+            }
             true
         })
     }
 
-    /// Whether [`lack`](Self::lack) costs less than searching again for this many askers apart.
+    /// Whether [`sift`](Self::sift) costs less than searching again for this many askers apart.
     #[cfg_attr(optimized, inline(always))]
     pub fn is_cheap_to_blame(&self, askers: usize) -> bool {
         self.len < 6 * askers
     }
 
-    /// Each lane's [lack](Sifted::lack).
+    /// The lanes in which anyone passes each of a search's filters.
     #[cfg_attr(optimized, inline(always))]
-    pub fn lack<S: Lanes>(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> S::I {
+    pub fn sift(&mut self, s: S, cx: &Context, askers: &Askers<S>) -> Sifted<S> {
         vectorized!(s, {
             let (columns, patch, mut len) = (cx.index.columns(), Patch::around(s, askers), 0);
-            for chunk in self.chunks.iter() {
+            for chunk in self.chunks.all() {
                 let near = chunk.in_use(s) & patch.reaches(columns.load(s, chunk.rank()).point.ground());
                 (s.iota() + s.int(chunk.rank() as i32)).compress(near).store(&mut self.passing.room(len)[len..]);
                 len += near.count();
             }
             let (reach, sieve) = (askers.reach, askers.sieve);
-            let mut any = Sifted::<S> { seen: s.none(), allowed: s.none(), free: s.none() };
+            let mut any = Sifted::nobody(s);
             for &rank in &self.passing.values()[..len] {
                 let body = columns.splat(s, rank as usize);
-                let Sifted { seen, allowed, free } =
-                    sieve.sift(s, cx.bodies, reach.holds(!s.none(), reach.feet(s, body.point)), &body);
-                any = Sifted { seen: any.seen | seen, allowed: any.allowed | allowed, free: any.free | free };
+                any = any.or(sieve.sift(s, cx.bodies, reach.holds(!s.none(), reach.feet(s, body.point)), &body));
             }
-            any.lack(s)
+            any
         })
     }
 
     /// The ranks of those who pass a filter.
     #[cfg_attr(optimized, inline(always))]
-    pub fn passing<S: Lanes>(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
-        let (passing, test, mut count) = (self.passing.room(self.len), filter.test(s), 0);
+    pub fn passing(&mut self, s: S, cx: &Context, filter: &Filter) -> &[i32] {
+        let (passing, term, mut count) = (self.passing.room(self.len), filter.first_term(), 0);
+        let later = self.later.passing(s, cx.bodies, filter);
         let bodies = self.ranks.values().chunks_exact(S::COUNT).zip(self.tags.values().chunks_exact(S::COUNT));
-        for (first, (ranks, tags)) in (0..self.len).step_by(S::COUNT).zip(bodies) {
-            let passes =
-                test.passes(s, cx.bodies, s.first(self.len - first), s.load(tags), |lane| cx.index.slot(ranks[lane]));
+        for (n, (ranks, tags)) in (0..self.len.div_ceil(S::COUNT)).zip(bodies) {
+            let mut passes = s.first(self.len - n * S::COUNT) & term.passes(s, s.load(tags));
+            if let Some(later) = later {
+                passes = passes & later[n];
+            }
             s.load(ranks).compress(passes).store(&mut passing[count..]);
             count += passes.count();
         }
