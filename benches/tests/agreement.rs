@@ -40,7 +40,7 @@ fn contenders_give_the_references_answers_on_every_workload() {
             }
         }
         assert!(
-            casts > 0 && (refusals > 0 || workload.name == "find/pile"),
+            casts > 0 && (refusals > 0 || workload.operation == fracas_benches::Operation::Find),
             "{}: {casts} casts and {refusals} refusals",
             workload.name
         );

@@ -43,16 +43,18 @@ impl Source {
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         // C strings end in a zero, which is easily passed or saved along with them.
         let text = text.strip_suffix('\0').unwrap_or(&text);
+        // RON's comments, and both parsers' line numbers, know only the line feed.
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
         if let Some(offset) =
             text.find(|letter| letter == '\0' || (is_malformed && letter == char::REPLACEMENT_CHARACTER))
         {
             let cause = format_args!("this is not {} text; save the file as UTF-8", encoding.name());
-            return Err(Error { place: Some(Place::of(text, offset)), ..Error::whole_file(name, cause) });
+            return Err(Error { place: Some(Place::of(&text, offset)), ..Error::whole_file(name, cause) });
         }
         if text.trim().is_empty() {
             return Err(Error::whole_file(name, "the file is empty"));
         }
-        Ok(Self { name: name.to_owned(), syntax: Syntax::of(name, text), text: text.to_owned() })
+        Ok(Self { name: name.to_owned(), syntax: Syntax::of(name, &text), text })
     }
 
     /// Reads the text as any definition. Only its shape is checked.

@@ -106,6 +106,15 @@ fn json_and_ron_hold_the_same_scene_however_they_are_saved() {
 }
 
 #[test]
+fn any_line_ending_ends_a_comment_and_counts_as_a_line() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let text = ["(", "// a comment", "sed: 1,", ")"].join(ending);
+        let error = error("a.ron", text.as_bytes());
+        assert!(error.starts_with("a.ron:3:1: ") && error.ends_with("did you mean \"seed\"?"), "{error}");
+    }
+}
+
+#[test]
 fn text_in_another_encoding_is_refused_and_not_guessed_at() {
     let latin_1: Vec<u8> = JSON.chars().map(|letter| letter as u8).collect();
     assert_eq!(error("a.json", &latin_1), "a.json:10:51: this is not UTF-8 text; save the file as UTF-8");

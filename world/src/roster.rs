@@ -49,13 +49,19 @@ impl Roster {
     }
 
     #[inline]
-    pub fn get(&self, id: Id) -> Result<hecs::Ref<'_, Character>, Error> {
+    pub fn get(&self, id: Id) -> Result<&Character, Error> {
         self.entity(id).map(|entity| self.state_of(entity))
     }
 
     #[inline]
-    pub fn state_of(&self, entity: Entity) -> hecs::Ref<'_, Character> {
-        self.ecs.get::<&Character>(entity).expect(HAS_STATE)
+    #[allow(
+        unsafe_code,
+        reason = "counting borrows takes two atomic operations, and the rules read characters all the time"
+    )]
+    fn state_of(&self, entity: Entity) -> &Character {
+        // SAFETY: the entity is one of this world's. Only this crate can name `Character`, and it borrows one mutably
+        // only through `&mut Roster`, so no such borrow is live beside `&self`.
+        unsafe { self.ecs.get_unchecked::<&Character>(entity) }.expect(HAS_STATE)
     }
 
     /// Has the CPU fetch a few characters at once, who would each make it wait in turn.
@@ -82,7 +88,13 @@ impl Roster {
     }
 
     pub fn view<'a>(&'a self, content: &'a Linked, frame: &'a Frame, id: Id) -> Result<CharacterRef<'a>, Error> {
-        Ok(CharacterRef { roster: self, content, frame, entity: self.entity(id)? })
+        self.entity(id).map(|entity| CharacterRef {
+            roster: self,
+            state: self.state_of(entity),
+            content,
+            frame,
+            entity,
+        })
     }
 
     /// Everyone, in runs of at most `most`, in the order that they are stored.

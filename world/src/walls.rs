@@ -69,8 +69,11 @@ impl<'a> Level<'a> {
     }
 
     /// Where a circle ends up when it tries to move, sliding along what it meets.
+    #[inline]
     pub fn slide(&self, from: DVec3, by: DVec2, radius: f64) -> DVec3 {
-        let mut to = self.slide_along_walls(from.truncate(), by, radius).extend(from.z);
+        let ground = from.truncate();
+        let mut to =
+            if self.walls.is_empty() { ground + by } else { self.slide_along_walls(ground, by, radius) }.extend(from.z);
         if let Some(physics) = self.physics {
             let [host_from, host_to] = [from, to].map(|feet| self.frame.from_centimetres(feet.into()));
             let reached = physics.slide(host_from, host_to, radius);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
-use fracas_kernel::{Answer, Executor, Frame, Kernel, Tag};
+use fracas_kernel::{Answer, Backend, Executor, Frame, Kernel, Tag};
 use serde::Serialize;
 
 use crate::content::{Content, Key, Linked};
@@ -175,6 +175,11 @@ impl World {
     pub fn set_executor(&mut self, executor: impl Executor + 'static) {
         self.executor = Arc::new(executor);
         self.kernel.set_executor(self.executor.clone());
+    }
+
+    /// Switches the instruction set, which changes speed and never a result. By default, the fastest that the CPU has.
+    pub fn set_backend(&mut self, backend: Backend) -> Result<(), fracas_kernel::Error> {
+        self.kernel.set_backend(backend)
     }
 
     /// What it was made with.

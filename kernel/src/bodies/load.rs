@@ -72,6 +72,7 @@ impl Bodies {
             self.resize(count);
         }
 
+        self.tags.find_shortcuts();
         let mut spare = self.spare_staging.take();
         let (converter, mut rest) = self.columns_from(0);
         let (any_new, left_out) = if crew.threads() == 1 {

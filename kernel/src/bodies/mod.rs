@@ -150,9 +150,19 @@ impl Bodies {
     #[inline(always)]
     fn note_held(&mut self, slots: std::ops::Range<usize>) {
         let words = &self.more_tags[slots.start * self.more_words..slots.end * self.more_words];
-        for words in words.chunks(self.more_words.max(1)) {
-            self.ever_held.iter_mut().zip(words).for_each(|(held, word)| *held |= word);
+        // A short row is folded sooner as part of one long run of words.
+        let mut folded = [0; 64];
+        let (run, held) = (folded.len() / self.more_words.max(1) * self.more_words, &mut self.ever_held[..]);
+        let fold = |into: &mut [i32], words: &[i32]| {
+            for words in words.chunks(into.len().max(1)) {
+                into.iter_mut().zip(words).for_each(|(held, word)| *held |= word);
+            }
+        };
+        if run == 0 || words.len() <= run {
+            return fold(held, words);
         }
+        fold(&mut folded[..run], words);
+        fold(held, &folded[..run]);
     }
 
     pub fn intern(&mut self, name: &str) -> Result<Tag, Error> {

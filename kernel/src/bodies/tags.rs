@@ -58,11 +58,22 @@ struct Entry {
     bit: Bit,
 }
 
+/// The bits of a tag and of its ancestors, where they lie in the first word and at most one other.
+#[derive(Clone, Copy, Default)]
+struct Shortcut {
+    first: i32,
+    /// Among the words after the first.
+    later_word: usize,
+    later: i32,
+}
+
 #[derive(Default)]
 pub(crate) struct Tags {
     entries: Vec<Entry>,
     by_name: HashMap<String, Tag>,
     by_bit: Vec<Tag>,
+    /// For as many of the first entries as have been worked out since a bit last moved.
+    shortcuts: Vec<Option<Shortcut>>,
     /// The bits below this belong to tested tags, and never move again.
     tested: u32,
 }
@@ -117,11 +128,13 @@ impl Tags {
             self.by_name.remove(&entry.name);
         }
         self.by_bit.truncate(len);
+        self.shortcuts.truncate(len);
         self.tested = tested;
         trades
     }
 
     fn trade(&mut self, bits: [Bit; 2]) -> [Bit; 2] {
+        self.shortcuts.clear();
         self.by_bit.swap(bits[0].0 as usize, bits[1].0 as usize);
         for bit in bits {
             self.entries[self.by_bit[bit.0 as usize].index()].bit = bit;
@@ -162,9 +175,29 @@ impl Tags {
         std::iter::successors(Some(entry(tag)), move |child| child.parent.map(entry)).map(|entry| entry.bit)
     }
 
+    /// Spares [`grant`](Self::grant) its walk up the hierarchy, whose length no branch predictor can guess.
+    pub fn find_shortcuts(&mut self) {
+        for tag in (self.shortcuts.len()..self.entries.len()).map(|index| Tag(index as u32 + 1)) {
+            let shortcut =
+                self.lineage(tag).try_fold(Shortcut::default(), |sum, bit| match bit.word().checked_sub(1) {
+                    None => Some(Shortcut { first: sum.first | bit.mask(), ..sum }),
+                    Some(later_word) => (sum.later == 0 || sum.later_word == later_word).then_some(Shortcut {
+                        later_word,
+                        later: sum.later | bit.mask(),
+                        ..sum
+                    }),
+                });
+            self.shortcuts.push(shortcut);
+        }
+    }
+
     /// Sets the bits of a tag and of its ancestors.
-    #[inline]
+    #[inline(always)]
     pub fn grant(&self, tag: Tag, first: &mut i32, more: &mut [i32]) {
+        if let Some(Some(shortcut)) = self.shortcuts.get(tag.index()) {
+            *first |= shortcut.first;
+            return more.get_mut(shortcut.later_word).into_iter().for_each(|word| *word |= shortcut.later);
+        }
         for bit in self.lineage(tag) {
             match bit.word() {
                 0 => *first |= bit.mask(),

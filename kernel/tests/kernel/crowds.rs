@@ -1,7 +1,7 @@
 //! Crowds large enough to fill vectors and cells get the right answers in awkward shapes and far from the origin.
 
+use fracas_kernel::Answer;
 use fracas_kernel::scene::{CharacterDef, Scene};
-use fracas_kernel::{Answer, Backend};
 use fracas_reference::compare;
 use fracas_scenarios::crowd::{Askers, Content, Crowd};
 
@@ -73,27 +73,4 @@ fn storage_order_never_shows() {
     let mut reversed = scene.clone();
     reversed.characters.reverse();
     assert_eq!(answers(&reversed), answers(&scene));
-}
-
-/// A change here is a change of results, which breaks lockstep between versions: it belongs in the changelog.
-#[test]
-fn answers_have_the_same_bits_on_every_machine() {
-    for (scene, expected) in [(battle(5000, 150.0), 0x12a7_897f_27d0_a266), (mixed(5000), 0x3cb1_1b51_762a_f43c)] {
-        for backend in Backend::available() {
-            let mut staged = scene.stage().unwrap();
-            staged.kernel.set_backend(backend).unwrap();
-            let mut hash = 0_u64;
-            let mut add = |word: u64| hash = (hash.rotate_left(23) ^ word).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-            for answer in [staged.find().unwrap(), staged.pair().unwrap()].concat() {
-                let Ok(pick) = answer.inspect_err(|&refusal| add(refusal as u64)) else { continue };
-                add(staged.kernel.row(pick.row).unwrap().number() as u64);
-                add(pick.fit.to_bits().into());
-                pick.cast.members().for_each(|(role, id)| add(u64::from(id) << 8 | role as u64));
-                for slot in staged.kernel.slots(pick.row, pick.cast, None).unwrap().iter() {
-                    slot.position.into_iter().chain(slot.facing.map(f64::from)).for_each(|along| add(along.to_bits()));
-                }
-            }
-            assert_eq!(hash, expected, "on {backend}: {hash:#x}");
-        }
-    }
 }

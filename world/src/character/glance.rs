@@ -69,7 +69,7 @@ impl World {
 impl<'a> CharacterRef<'a> {
     /// The definition of its kind.
     pub fn def(&self) -> &'a CharacterDef {
-        &self.content.characters[self.state().def]
+        &self.content.characters[self.state.def]
     }
 
     /// Where one of its sockets is, in centimetres forward and right of its middle.
@@ -79,7 +79,7 @@ impl<'a> CharacterRef<'a> {
 
     /// The trace windows of its clip that have something to sweep.
     pub fn strokes(&self) -> Vec<Stroke<'a>> {
-        let (state, content) = (self.state(), self.content);
+        let (state, content) = (self.state, self.content);
         let Some(track) = &state.track else { return Vec::new() };
         let stroke = |(n, window): (u8, &'a crate::Window)| {
             let blade = state.blade(content, window.swing()?)?;

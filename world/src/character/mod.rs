@@ -188,75 +188,18 @@ impl Character {
         if self.gear.as_ref().map(Arc::as_ptr) != other.gear.as_ref().map(Arc::as_ptr) {
             self.gear = other.gear.clone();
         }
-        // Naming every field has the compiler point here when one is added.
-        let Self {
-            id,
-            def,
-            stance,
-            wake,
-            team,
-            play,
-            target,
-            lock,
-            control,
-            targetable,
-            can_be_damaged,
-            host_moves,
-            host_sweeps,
-            is_leaving,
-            is_changed,
-            was_cut,
-            shut_out,
-            tags,
-            pools,
-            motion,
-            track,
-            effects,
-            hold,
-            waiting,
-            kit,
-            clips_played,
-            priority,
-            own_tags,
-            never_enemies,
-            controls,
-            abilities: _,
-            gear: _,
-        } = self;
+        // The pattern has the compiler point here when a field is added.
         macro_rules! copy {
-            ($($field:ident),*) => { $($field.clone_from(&other.$field);)* };
+            ($($field:ident)*) => {
+                let Self { $($field,)* abilities: _, gear: _ } = self;
+                $($field.clone_from(&other.$field);)*
+            };
         }
-        copy!(
-            id,
-            def,
-            stance,
-            wake,
-            team,
-            play,
-            target,
-            lock,
-            control,
-            targetable,
-            can_be_damaged,
-            host_moves,
-            host_sweeps
-        );
-        copy!(
-            is_leaving,
-            is_changed,
-            was_cut,
-            shut_out,
-            tags,
-            pools,
-            motion,
-            track,
-            effects,
-            hold,
-            waiting,
-            kit,
-            clips_played
-        );
-        copy!(priority, own_tags, never_enemies, controls);
+        copy! {
+            id def stance wake team play target lock control targetable can_be_damaged host_moves host_sweeps is_leaving
+            is_changed was_cut shut_out tags pools motion track effects hold waiting kit clips_played priority own_tags
+            never_enemies controls
+        }
     }
 
     pub fn is_ally_of(&self, other: &Self) -> bool {

@@ -18,6 +18,7 @@ use crate::{PlayId, World};
 #[derive(Clone, Copy)]
 pub struct CharacterRef<'a> {
     pub(crate) roster: &'a Roster,
+    pub(crate) state: &'a Character,
     pub(crate) content: &'a Linked,
     pub(crate) frame: &'a Frame,
     pub(crate) entity: Entity,
@@ -37,13 +38,9 @@ pub struct Playing<'a> {
 }
 
 impl<'a> CharacterRef<'a> {
-    pub(crate) fn state(&self) -> hecs::Ref<'a, Character> {
-        self.roster.state_of(self.entity)
-    }
-
     /// Its id.
     pub fn id(&self) -> Id {
-        self.state().id
+        self.state.id
     }
 
     /// Its entity in [`World::ecs`]. Unlike its id, that may differ between peers and after a restore.
@@ -53,65 +50,65 @@ impl<'a> CharacterRef<'a> {
 
     /// The kind that it was spawned as.
     pub fn kind(&self) -> &'a Name {
-        self.content.characters.name(self.state().def)
+        self.content.characters.name(self.state.def)
     }
 
     /// Where it stands.
     pub fn pose(&self) -> Pose {
-        self.state().stance.to_host(self.frame)
+        self.state.stance.to_host(self.frame)
     }
 
     /// Where the last tick wanted it, from walking, root motion and travel. A host that moves it goes there as far as
     /// its own physics allows, and then calls [`World::set_pose`].
     pub fn wanted_pose(&self) -> Pose {
-        let state = self.state();
+        let state = self.state;
         state.motion.wanted.unwrap_or(state.stance).to_host(self.frame)
     }
 
     /// Whether it is travelling to a slot, and so should pass through other characters.
     pub fn ignores_crowd(&self) -> bool {
-        self.state().motion.is_carried
+        self.state.motion.is_carried
     }
 
     /// Its top walking speed now, in centimetres a second.
     pub fn speed(&self) -> f64 {
-        self.state().top_speed(self.content)
+        self.state.top_speed(self.content)
     }
 
     /// Its team, if it has one.
     pub fn team(&self) -> Option<u32> {
-        self.state().team
+        self.state.team
     }
 
     /// Who decides what it does.
     pub fn control(&self) -> Control {
-        self.state().control
+        self.state.control
     }
 
     /// Whether it holds a tag or one below it. Nobody holds a tag that the content lacks.
     pub fn has_tag(&self, tag: &str) -> bool {
-        self.content.tags.get(tag).is_some_and(|tag| self.content.tags.has(&self.state().tags, tag))
+        self.content.tags.get(tag).is_some_and(|tag| self.content.tags.has(&self.state.tags, tag))
     }
 
     /// Its tags from every source, sorted.
     pub fn tags(&self) -> Vec<Name> {
-        self.content.tags.sorted_names(&self.state().tags)
+        self.content.tags.sorted_names(&self.state.tags)
     }
 
     /// What it has in a pool, if it has that pool.
     pub fn pool(&self, pool: &str) -> Option<f64> {
-        self.state().pool(self.content, self.content.tags.get(pool)?)
+        self.state.pool(self.content, self.content.tags.get(pool)?)
     }
 
     /// What it has in its health pool.
     pub fn health(&self) -> Option<f64> {
-        let state = self.state();
+        let state = self.state;
         state.pool(self.content, self.content.characters[state.def].health.tag())
     }
 
     /// Its move, unless its graph is at the root.
     pub fn current_move(&self) -> Option<&'a Name> {
-        match self.state().track.as_ref()?.owner {
+        match self.state.track.as_ref()?.owner {
             Owner::Move(key) => Some(self.content.moves.name(key)),
             _ => None,
         }
@@ -119,7 +116,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Its clip, from a move, an ability or a role.
     pub fn playing(&self) -> Option<Playing<'a>> {
-        let state = self.state();
+        let state = self.state;
         let track = state.track.as_ref()?;
         let held = state.hold.map(|hold| hold.shown);
         let clip = self.content.clips.name(track.clip);
@@ -128,24 +125,24 @@ impl<'a> CharacterRef<'a> {
 
     /// Whether hit stop is holding its pose.
     pub fn is_held_by_hit_stop(&self) -> bool {
-        self.state().hold.is_some()
+        self.state.hold.is_some()
     }
 
     /// The time until its next trace window opens, or else until its telegraph counts down.
     pub fn time_to_impact(&self) -> Option<Time> {
-        self.state().time_to_impact()
+        self.state.time_to_impact()
     }
 
     /// Whether an ability of its is running.
     pub fn is_using(&self, ability: &str) -> bool {
         let ability = self.content.abilities.key(ability);
-        self.state().abilities.grants.iter().any(|grant| Some(grant.ability) == ability && grant.running.is_some())
+        self.state.abilities.grants.iter().any(|grant| Some(grant.ability) == ability && grant.running.is_some())
     }
 
     /// The level that an ability was granted at, if it was.
     pub fn ability_level(&self, ability: &str) -> Option<u32> {
         let ability = self.content.abilities.key(ability)?;
-        self.state()
+        self.state
             .abilities
             .grants
             .iter()
@@ -155,17 +152,17 @@ impl<'a> CharacterRef<'a> {
 
     /// The play that it is cast in, even before its role joins.
     pub fn play(&self) -> Option<PlayId> {
-        self.state().play
+        self.state.play
     }
 
     /// Whom its attack is aimed at.
     pub fn target(&self) -> Option<Id> {
-        self.state().target.filter(|&id| self.roster.contains(id))
+        self.state.target.filter(|&id| self.roster.contains(id))
     }
 
     /// Whom it is locked on to.
     pub fn lock(&self) -> Option<Id> {
-        self.state().lock.filter(|&id| self.roster.contains(id))
+        self.state.lock.filter(|&id| self.roster.contains(id))
     }
 }
 

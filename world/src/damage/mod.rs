@@ -231,7 +231,6 @@ impl World {
             .filter(answers)
             .fold(damage, |damage, armor| (damage * armor.scale - armor.flat).clamp(0.0, f64::MAX));
         results.extend((armored < damage).then(|| tags.name(known.armored)));
-        drop(target);
 
         let health = |world: &Self| world.roster.get(id).ok()?.pool(&content, def.health.tag());
         let before = health(self);

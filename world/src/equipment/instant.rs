@@ -63,7 +63,7 @@ impl World {
     fn equip_at_once(&mut self, id: Id, item: Item, place: Option<&str>, displaces: bool) -> Result<(), ItemRefusal> {
         let it = self.character(id).map_err(|_| ItemRefusal::NotOwned)?;
         let displaced = it.can_draw(item.id, place)?;
-        if it.state().is_leaving {
+        if it.state.is_leaving {
             return Err(ItemRefusal::Blocked);
         } else if it.storage_of(item.id) == Some(Storage::Bank) {
             return Err(ItemRefusal::InBank);

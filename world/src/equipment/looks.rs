@@ -109,7 +109,7 @@ impl Character {
 impl CharacterRef<'_> {
     /// All that is on its body now, as the events have told it, but with no blends. A restore sends no such events.
     pub fn attachments(&self) -> Vec<Attachment> {
-        let (state, content) = (self.state(), self.content);
+        let (state, content) = (self.state, self.content);
         let Some((gear, body)) = state.outfit(content) else { return Vec::new() };
         let kept = gear.told.mounts.iter().filter(|it| !it.is_released);
         kept.map(|it| it.attachment(content, state.id, self.def(), body)).collect()

@@ -43,7 +43,7 @@ impl StowPlace {
 impl<'a> CharacterRef<'a> {
     /// Whether a draw, a stow or a drop could start now.
     pub fn can_change_equipment(&self) -> Result<(), ItemRefusal> {
-        let (state, tags) = (self.state(), &self.content.tags);
+        let (state, tags) = (self.state, &self.content.tags);
         let (gear, body) = state.outfit(self.content).ok_or(ItemRefusal::Blocked)?;
         let is_in_move = state.track.as_ref().is_some_and(|track| matches!(track.owner, Owner::Move(_)));
         if state.is_leaving || tags.has(&state.tags, tags.known.equipment_blocked) {
@@ -68,7 +68,7 @@ impl<'a> CharacterRef<'a> {
     pub fn can_equip(&self, item: ItemId, place: Option<&str>) -> Result<(), ItemRefusal> {
         self.can_change_equipment()?;
         self.draw_plan(item, place)?;
-        let state = self.state();
+        let state = self.state;
         let (gear, body) = state.outfit(self.content).ok_or(ItemRefusal::NotOwned)?;
         match gear.owned(item) {
             Some((item, Storage::Bank)) => gear.room_for(self.content, body, item.def).map(drop),
@@ -78,7 +78,7 @@ impl<'a> CharacterRef<'a> {
 
     /// A step to put away each item that is in the way, and then one to draw.
     pub fn usual_draw_plan(&self, item: ItemId, place: Option<&str>) -> Result<Vec<EquipStep>, ItemRefusal> {
-        let (state, (item, claim)) = (self.state(), self.claim(item, place)?);
+        let (state, (item, claim)) = (self.state, self.claim(item, place)?);
         let mut steps = self.stow_steps(&claim.displaced);
         let hand = claim.rows.first().map(|&row| item.equippable(self.content).hold_places[row].place.tag());
         let hung = state.gear.iter().flat_map(|gear| &gear.hanging).find(|(hung, _)| *hung == item);
@@ -105,12 +105,12 @@ impl<'a> CharacterRef<'a> {
     }
 
     pub(super) fn planner(&self) -> Option<&'a dyn Planner> {
-        let code = self.content.characters[self.state().def].equipment.as_ref()?.planner.as_ref()?;
+        let code = self.content.characters[self.state.def].equipment.as_ref()?.planner.as_ref()?;
         Some(&*self.content.extensions.planners[code.key()])
     }
 
     pub(super) fn claim(&self, item: ItemId, place: Option<&str>) -> Result<(Item, super::places::Claim), ItemRefusal> {
-        let state = self.state();
+        let state = self.state;
         let (gear, body) = state.outfit(self.content).ok_or(ItemRefusal::NotOwned)?;
         let (item, _) = gear.owned(item).ok_or(ItemRefusal::NotOwned)?;
         let asked = place.map(|name| self.content.tags.get(name).ok_or(ItemRefusal::UnlistedPlace)).transpose()?;
@@ -119,7 +119,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Each reaches for the sheath that its item will get, once those before it have theirs.
     fn stow_steps(&self, items: &[ItemId]) -> Vec<EquipStep> {
-        let (state, content) = (self.state(), self.content);
+        let (state, content) = (self.state, self.content);
         let Some((gear, body)) = state.outfit(content) else { return Vec::new() };
         let mut hanging = gear.hanging.clone();
         let step = |&id: &ItemId| {

@@ -125,7 +125,7 @@ impl World {
 
     /// Draws an item if it fits, and puts away whatever is in its way. The caller must then settle.
     pub(super) fn take_in_hand(&mut self, id: Id, item: ItemId, place: Option<&str>) -> Option<()> {
-        let (item, claim) = self.character(id).ok().filter(|it| !it.state().is_leaving)?.claim(item, place).ok()?;
+        let (item, claim) = self.character(id).ok().filter(|it| !it.state.is_leaving)?.claim(item, place).ok()?;
         for other in claim.displaced {
             self.put_away(id, other);
         }

@@ -41,7 +41,7 @@ impl Gear {
 /// # Equipment
 impl<'a> CharacterRef<'a> {
     fn read<R: Default>(&self, look: impl FnOnce(&Gear, &'a EquipmentDef) -> R) -> R {
-        self.state().outfit(self.content).map(|(gear, body)| look(gear, body)).unwrap_or_default()
+        self.state.outfit(self.content).map(|(gear, body)| look(gear, body)).unwrap_or_default()
     }
 
     /// All that it owns, in the order that it came.

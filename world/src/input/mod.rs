@@ -132,7 +132,7 @@ impl Character {
 impl<'a> CharacterRef<'a> {
     /// Its live mappings: those that were added or drawn, the latest first, then its starting abilities', then its own.
     pub fn mappings(&self) -> Vec<Mapping<'a>> {
-        self.state().mappings(self.content)
+        self.state.mappings(self.content)
     }
 
     /// The input actions that give an input tag, in that order. A prompt shows the first.
@@ -142,7 +142,7 @@ impl<'a> CharacterRef<'a> {
 
     /// The keys that it answers to now. Of the inputs that bind one key, only that which would get it is listed.
     pub fn keys(&self) -> Vec<&'a KeyDef> {
-        let state = self.state();
+        let state = self.state;
         let inputs = Vec::from_iter(state.inputs(self.content));
         let wins =
             |input, def: &KeyDef| state.input_for(self.content, &def.key).is_some_and(|it| std::ptr::eq(it, input));
@@ -156,12 +156,12 @@ impl<'a> CharacterRef<'a> {
 
     /// The chords that it answers to now.
     pub fn chords(&self) -> Vec<&'a ChordDef> {
-        self.state().inputs(self.content).flat_map(|input| &input.chords).collect()
+        self.state.inputs(self.content).flat_map(|input| &input.chords).collect()
     }
 
     /// Whether its presses are being dropped.
     pub fn is_input_suspended(&self) -> bool {
-        self.state().controls.as_ref().is_some_and(|controls| controls.will_be_suspended)
+        self.state.controls.as_ref().is_some_and(|controls| controls.will_be_suspended)
     }
 }
 

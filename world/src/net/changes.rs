@@ -117,7 +117,7 @@ impl World {
     pub(super) fn adopt_portrait(&mut self, portrait: Portrait, is_new: bool) {
         let (content, Portrait { id, place, doing, pools, standing, gear, .. }) = (self.content.clone(), portrait);
         let is_changed = doing.is_some() || standing.is_some() || gear.is_some();
-        let before = self.roster.get(id).ok().filter(|_| is_changed).map(|it| Outline::of(&it));
+        let before = self.roster.get(id).ok().filter(|_| is_changed).map(Outline::of);
         gear.into_iter().for_each(|gear| self.adopt_gear(id, &gear));
         let aimed_at = doing.as_ref().and_then(|it| Some(self.roster.get(it.target?).ok()?.stance.ground()));
         let Ok(character) = self.roster.change(id) else { return };
@@ -165,7 +165,7 @@ impl World {
     /// With `catches_up`, a clip that is under way raises the notifies and flashes that it crossed unseen.
     pub(super) fn tell_changes(&mut self, who: Id, before: &Outline, catches_up: bool) {
         let (content, Ok((now, was_cut))) =
-            (self.content.clone(), self.roster.get(who).map(|it| (Outline::of(&it), it.was_cut)))
+            (self.content.clone(), self.roster.get(who).map(|it| (Outline::of(it), it.was_cut)))
         else {
             return;
         };

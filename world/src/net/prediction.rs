@@ -89,7 +89,7 @@ impl World {
         };
         // A frame that is late will be obeyed as soon as it arrives.
         let from = client_tick.into_iter().chain(client.pending.front().map(|frame| frame.tick)).min();
-        let Ok(was) = self.roster.get(id).map(|it| Character::clone(&it)) else { return };
+        let Ok(was) = self.roster.get(id).cloned() else { return };
         // In a play it keeps time with its partners, who are shown as the server last had them.
         let (before, tick) = (Outline::of(&was), self.state.tick);
         let from = from

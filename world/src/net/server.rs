@@ -239,7 +239,7 @@ impl World {
         let pair = self.roster.get(id).ok().zip(self.roster.get(target).ok());
         self.played(id).is_none_or(|played| {
             is_known(played) == Some(true)
-                && pair.is_some_and(|(own, it)| it.counts_among(fracas_kernel::Teams::Enemies, &own))
+                && pair.is_some_and(|(own, it)| it.counts_among(fracas_kernel::Teams::Enemies, own))
         })
     }
 

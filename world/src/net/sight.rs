@@ -185,7 +185,7 @@ impl Sight {
         self.own_progress = world.progress_of(self.own_play);
         let Some(character) = character else { return };
         self.centre = character.stance.feet;
-        let own = Box::new(Own::of(&character, &world.content, &world.state.freed));
+        let own = Box::new(Own::of(character, &world.content, &world.state.freed));
         update.own = (self.own.as_ref() != Some(&own)).then(|| self.own.insert(own).clone());
         if self.own_gear != character.gear {
             self.own_gear.clone_from(&character.gear);

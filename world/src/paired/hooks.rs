@@ -102,7 +102,7 @@ impl World {
             self.roster.get(*id).ok().zip(self.roster.get(who).ok()).is_some_and(|(it, own)| {
                 self.state.plays.get(&play).is_some_and(|play| play.role_of(*id).is_none())
                     && content.characters[it.def].is_pawn
-                    && it.counts_among(def.teams, &own)
+                    && it.counts_among(def.teams, own)
                     && !content.tags.has_any(&it.tags, &def.ignored_tags)
             })
         };

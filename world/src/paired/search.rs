@@ -123,7 +123,7 @@ impl World {
         }
         let is_still_good = |&id: &Id| {
             self.roster.get(id).ok().zip(self.roster.get(found.asker).ok()).is_some_and(|(it, asker)| {
-                let is_candidate = it.targetable && it.play.is_none() && it.counts_among(found.teams, &asker);
+                let is_candidate = it.targetable && it.play.is_none() && it.counts_among(found.teams, asker);
                 !it.is_leaving && (id == found.asker || is_candidate)
             })
         };

@@ -109,7 +109,7 @@ impl Character {
 impl World {
     /// Offers a telegraph that a character's clip has reached to every viewer.
     pub(crate) fn announce(&mut self, subject: Id, track: u32, sign: Sign) {
-        if self.roster.get(subject).is_ok_and(|it| self.may_be_seen(&it, sign, &self.scratch.onlookers) == Some(true))
+        if self.roster.get(subject).is_ok_and(|it| self.may_be_seen(it, sign, &self.scratch.onlookers) == Some(true))
             && let Some(notice) = self.notice(subject, track, sign)
         {
             let onlookers = std::mem::take(&mut self.scratch.onlookers);
@@ -186,7 +186,6 @@ impl World {
             _ => return None,
         };
         let attack = TagList::from_iter(def.attack_tags((&content, clip, start), |n| track.usual_damage(n)));
-        drop(character);
         self.sights.sources.extend(window.filter(|_| def.origin != Origin::Body).map(|window| (window, source)));
 
         // The content's check cannot know which weapon will swing.
@@ -218,9 +217,9 @@ impl World {
         let (content, subject) = (&*self.content, self.character(subject).ok()?);
         let item = match origin {
             Origin::Custom(code) => content.extensions.origin_providers[code.key()].origin(subject),
-            origin => subject.state().gear.as_ref()?.origin(content, origin),
+            origin => subject.state.gear.as_ref()?.origin(content, origin),
         };
-        item.filter(|&item| subject.state().has_drawn(content, item))
+        item.filter(|&item| subject.state.has_drawn(content, item))
     }
 
     pub(super) fn offer(&mut self, notice: &Notice, onlookers: &[Onlooker]) {
@@ -235,20 +234,20 @@ impl World {
 
     fn style_for<'a>(&self, content: &'a Linked, notice: &Notice, onlooker: &Onlooker) -> Option<&'a Style> {
         let (subject, viewer) = (self.character(notice.subject).ok()?, self.character(onlooker.id).ok()?);
-        if notice.shape != Shape::Everywhere && !viewer.state().counts_among(notice.teams, &subject.state()) {
+        if notice.shape != Shape::Everywhere && !viewer.state.counts_among(notice.teams, subject.state) {
             return None;
         }
         let set = &content.style_sets[onlooker.styles];
         let matching =
             set.styles.iter().filter(|it| content.tags.passes(&notice.tags, &it.required_tags, &it.blocked_tags));
-        let (style, stance) = (matching.min_by_key(|it| std::cmp::Reverse(it.priority))?, subject.state().stance);
+        let (style, stance) = (matching.min_by_key(|it| std::cmp::Reverse(it.priority))?, subject.state.stance);
         let agrees = |rule: &ViewRuleDef| match rule {
             ViewRuleDef::WithinDistance(it) => stance.feet.distance(onlooker.feet) <= it.distance + EDGE,
             ViewRuleDef::FacingViewer(it) => is_within_arc(stance.facing, onlooker.feet - stance.feet, it.half_angle),
             ViewRuleDef::Custom(code) => {
                 let (socket, tags) = (notice.socket.clone(), content.tags.sorted_names(&notice.tags));
-                let item = subject.state().bearer(content, notice.source, socket.as_ref());
-                let time_to_impact = notice.timing.time_to_impact(&subject.state());
+                let item = subject.state.bearer(content, notice.source, socket.as_ref());
+                let time_to_impact = notice.timing.time_to_impact(subject.state);
                 content.extensions.view_rules[code.key()]
                     .shows(&Announcement { subject, tags, item, socket, time_to_impact }, viewer)
             }

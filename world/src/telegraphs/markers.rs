@@ -88,7 +88,7 @@ impl Raised {
     fn follow(&mut self, world: &World) -> bool {
         let (content, now, marker) = (&*world.content, world.state.now, &mut self.marker);
         let Ok(subject) = world.roster.get(marker.subject) else { return false };
-        self.reading = self.timing.read(self.life, &subject, self.reading, now);
+        self.reading = self.timing.read(self.life, subject, self.reading, now);
         (marker.progress, marker.time_to_impact) = (self.reading.progress, self.reading.left);
         // Its last position is on the item, and not wherever the body has a socket of that name.
         if self.source.is_some_and(|item| !subject.has_drawn(content, item)) {
@@ -210,7 +210,6 @@ impl World {
             (notice.socket.as_ref().or(style.socket.as_ref()), subject.track.as_ref().map(|it| it.clip));
         let (item, tags) =
             (subject.bearer(&self.content, notice.source, socket), self.content.tags.sorted_names(&notice.tags));
-        drop(subject);
         if let Some(clip) = clip.filter(|_| life == Life::Flash(Time::ZERO)) {
             let clip = self.content.clips.name(clip);
             return self.warn(format!(
@@ -240,7 +239,7 @@ impl World {
     pub(crate) fn time_markers(&mut self) {
         for it in &mut self.sights.raised {
             if let Ok(subject) = self.roster.get(it.marker.subject) {
-                it.reading = it.timing.read(it.life, &subject, it.reading, self.state.now);
+                it.reading = it.timing.read(it.life, subject, it.reading, self.state.now);
             }
         }
     }

@@ -168,7 +168,7 @@ impl World {
             sweep.blade.def(&self.content).teams,
             self.roster.get(sweep.attacker).ok().zip(self.roster.get(target).ok()),
         );
-        pair.is_some_and(|(attacker, target)| target.id != attacker.id && target.counts_among(teams, &attacker))
+        pair.is_some_and(|(attacker, target)| target.id != attacker.id && target.counts_among(teams, attacker))
     }
 
     /// Notes that a window has touched something. One that was passed over can still be hit once the reason has gone.
