@@ -16,6 +16,9 @@ use crate::library::Plan;
 use crate::request::Draw;
 use crate::simd::{Floats, Ints, Lanes, Mask, Scalar, SetBits, vectorized};
 
+/// The most rows of a tier that are cast in order of their prospects.
+const BEST_FIRST: usize = 16;
+
 pub(super) struct Chooser<S: Lanes> {
     caster: Caster<S>,
     /// For each vector of rows that has been surveyed.
@@ -23,6 +26,7 @@ pub(super) struct Chooser<S: Lanes> {
     /// By a row's place in the plan.
     seatings: Vec<Seating>,
     ties: Vec<Tie>,
+    /// The later tag words that a survey has to test.
     tag_words: Vec<usize>,
 }
 
@@ -105,7 +109,7 @@ impl<S: Lanes> Chooser<S> {
             return Err(obstacle);
         }
         room(&mut self.seatings, plan.entries.len());
-        // Every row before `first` is known not to fit, and `end` is where the tier that is being surveyed ends.
+        // No row fits in the vectors before `first`. `end` is the place where the tier that is being surveyed ends.
         let (mut first, mut end) = (0, 0);
         while first * S::COUNT < plan.entries.len() {
             if self.prospects.len() <= first || self.prospects.len() * S::COUNT < end {
@@ -135,19 +139,21 @@ impl<S: Lanes> Chooser<S> {
     #[cfg_attr(optimized, inline(always))]
     fn top(&mut self, attempt: &mut Attempt<S>, tier: &Tier) -> Option<(usize, f32)> {
         let (s, nobody) = (attempt.s, attempt.s.float(f32::INFINITY));
-        for n in tier.vectors.clone() {
-            for lane in SetBits(self.prospects[n].unbounded & self.prospects[n].uncast & tier.lanes(s, n).bits()) {
-                self.cast(attempt, n * S::COUNT + lane);
+        for round in 0.. {
+            // Finding the best prospect takes a pass over the tier, so after a few the rest are cast as they come.
+            for n in tier.vectors.clone().filter(|_| round == 0 || round == BEST_FIRST) {
+                let Prospects { uncast, unbounded, .. } = self.prospects[n];
+                for lane in SetBits(uncast & tier.lanes(s, n).bits() & if round == 0 { unbounded } else { !0 }) {
+                    self.cast(attempt, n * S::COUNT + lane);
+                }
             }
-        }
-        loop {
             let mut least = nobody;
             for n in tier.vectors.clone() {
                 least = least.min_unsigned(tier.lanes(s, n).select(self.prospects[n].fits, nobody));
             }
             let fit = least.smallest();
             if fit == f32::INFINITY {
-                return None;
+                break;
             }
             // Backwards, so that the first is what is left.
             let mut place = 0;
@@ -160,6 +166,7 @@ impl<S: Lanes> Chooser<S> {
             }
             self.cast(attempt, place);
         }
+        None
     }
 
     /// Draws by weight among the near ties of the top row.

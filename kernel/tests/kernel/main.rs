@@ -13,3 +13,4 @@ mod rules;
 mod sketch;
 mod support;
 mod threads;
+mod varied;
