@@ -1,6 +1,8 @@
 //! What is wrong with a file, and where.
 
-use std::fmt::{self, Write};
+use std::fmt;
+
+use crate::wording::plain;
 
 /// A message that quotes more of a file than this is cut short.
 const LONGEST_PART: usize = 600;
@@ -18,8 +20,8 @@ pub struct Error {
     pub cause: String,
 }
 
-/// A place in a text, counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A place in a text, counted from 1. An earlier one is less.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Place {
     /// The line.
     pub line: usize,
@@ -61,9 +63,8 @@ impl std::error::Error for Error {}
 
 /// Messages quote the file, whose control characters must not reach a terminal.
 fn write_safely(f: &mut fmt::Formatter, text: &str) -> fmt::Result {
-    let mut letters = text.chars();
-    for letter in letters.by_ref().take(LONGEST_PART) {
-        if letter.is_control() { write!(f, "{}", letter.escape_debug())? } else { f.write_char(letter)? }
+    match text.char_indices().nth(LONGEST_PART) {
+        Some((end, _)) => write!(f, "{}…", plain(&text[..end])),
+        None => f.write_str(&plain(text)),
     }
-    if letters.next().is_some() { f.write_char('…') } else { Ok(()) }
 }

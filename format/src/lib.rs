@@ -1,4 +1,6 @@
-//! Reads and writes scene files, in JSON or RON. Every error names the file, the place and the cause.
+//! Reads and writes scenes and other definitions, in JSON or RON, and puts explanations in words.
+//!
+//! Every error names the file, the place and the cause.
 //!
 //! ```
 //! use fracas_format::Source;
@@ -13,6 +15,7 @@
 //! ```
 
 mod error;
+mod fault;
 mod locate;
 mod source;
 mod syntax;

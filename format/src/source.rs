@@ -37,7 +37,8 @@ impl Source {
         Self::from_bytes(name, &bytes)
     }
 
-    /// Decodes UTF-8, or UTF-16 with a byte-order mark. `name` appears in errors and [chooses the syntax](Syntax::of).
+    /// Decodes UTF-8, or UTF-16 with a byte-order mark. `name` appears in errors, and its extension chooses the syntax.
+    /// With neither `.json` nor `.ron`, a text that opens with `{` is JSON.
     pub fn from_bytes(name: &str, bytes: &[u8]) -> Result<Self, Error> {
         check_size(name, bytes.len() as u64)?;
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
@@ -102,12 +103,12 @@ impl Source {
     }
 
     /// The text, decoded.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
     /// How it is spelled.
-    pub fn syntax(&self) -> Syntax {
+    pub(crate) fn syntax(&self) -> Syntax {
         self.syntax
     }
 

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use fracas_kernel::near_name;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Place};
+use crate::error::Error;
+use crate::fault::{json_fault, ron_fault};
 
 /// JSON or RON. Both hold the same data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ pub enum Syntax {
 
 impl Syntax {
     /// The syntax that a name's extension stands for. With any other name, a text that opens with `{` is JSON.
-    pub fn of(name: &str, text: &str) -> Self {
+    pub(crate) fn of(name: &str, text: &str) -> Self {
         match Path::new(name).extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "json" => Self::Json,
             Some(extension) if extension == "ron" => Self::Ron,
@@ -52,9 +52,7 @@ impl Syntax {
             },
             Self::Ron => match ron_options().from_str(text) {
                 Ok(value) => return Ok(value),
-                Err(error) => {
-                    (Place { line: error.span.start.line, column: error.span.start.col }, ron_cause(error.code))
-                }
+                Err(error) => ron_fault(error),
             },
         };
         let path = self.failing_path::<T>(text).filter(|path| path != ".").unwrap_or_default();
@@ -83,78 +81,4 @@ impl Syntax {
 
 pub(crate) fn ron_options() -> ron::Options {
     ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
-}
-
-fn json_fault(text: &str, error: &serde_json::Error) -> (Place, String) {
-    // serde_json counts columns in bytes.
-    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
-    let place = Place::of(text, offset);
-    if error.is_syntax() && text[offset..].starts_with('/') {
-        return (place, "JSON has no comments; RON does".to_owned());
-    }
-
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    // serde gives the unknown name and the known ones only as prose, each in backticks.
-    let unknown = |prefix, kind| {
-        let (name, known) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
-        Some(unknown_name(kind, name, &known.split('`').skip(1).step_by(2).collect::<Vec<_>>()))
-    };
-    let cause = unknown("unknown field `", "key").or_else(|| unknown("unknown variant `", "choice"));
-    (place, cause.unwrap_or_else(|| in_plain_words(message)))
-}
-
-fn ron_cause(error: ron::Error) -> String {
-    match error {
-        ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
-        ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
-        ron::Error::ExpectedDifferentStructName { found, .. } if found.starts_with(char::is_lowercase) => {
-            format!(
-                "expected `(` and found `{found}`; a choice's settings go in double brackets, as in proximity_scan((radius: 250))"
-            )
-        }
-        ron::Error::ExpectedIdentifier => {
-            "expected a key or a choice, with no quotes; or a bracket is missing before here, or a comment lacks its //"
-                .to_owned()
-        }
-        ron::Error::ExpectedComma => {
-            "expected a comma; or a bracket or a quote is unmatched, or a number has a unit".to_owned()
-        }
-        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => {
-            "expected `(`; a choice's value goes in brackets, as in tap(\"E\"), and a vector or settings in two pairs"
-                .to_owned()
-        }
-        ron::Error::ExpectedStructLikeEnd => {
-            "expected `)`; there are too many values here, or a bracket is missing".to_owned()
-        }
-        ron::Error::SuggestRawIdentifier(found) => {
-            format!("expected a key and found `{found}`; decimals take a point, not a comma")
-        }
-        other => in_plain_words(&other.to_string()),
-    }
-}
-
-/// serde's messages end in Rust's name for what it wanted, which a designer need not know.
-fn in_plain_words(message: &str) -> String {
-    const WORDS: &[(&str, &str)] = &[
-        ("expected newtype variant", "settings after the name, as in {\"proximity_scan\": {}}"),
-        ("expected unit", "the name alone, as in \"current_target\""),
-        ("expected f32", "a number"),
-        ("expected f64", "a number"),
-        ("expected u32", "a whole number from 0 to 4294967295, with no decimal point"),
-        ("expected u64", "a whole number that is not negative, with no decimal point"),
-        ("expected i32", "a whole number from -2147483648 to 2147483647, with no decimal point"),
-        ("expected value", "a number, a string in double quotes, a list, an object, true, false or null"),
-    ];
-    let reworded =
-        WORDS.iter().find_map(|(ending, words)| Some(format!("{}expected {words}", message.strip_suffix(ending)?)));
-    reworded.unwrap_or_else(|| message.to_owned())
-}
-
-fn unknown_name(kind: &str, name: &str, known: &[&str]) -> String {
-    match near_name(name, known.iter().copied()) {
-        Some(near) => format!("unknown {kind} {name:?}; did you mean {near:?}?"),
-        None => format!("unknown {kind} {name:?}; it must be one of {}", known.join(", ")),
-    }
 }

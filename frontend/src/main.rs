@@ -1,6 +1,7 @@
 //! The `fracas` command.
 
 mod json;
+mod keyboard;
 mod options;
 mod pairing;
 mod run;

@@ -15,9 +15,9 @@ const MOST_THREADS: i64 = 1024;
 #[command(name = "fracas", version)]
 pub enum Command {
     /// Show each request's top-ranked row, as if it were the only request.
-    Find(Options),
+    Find(PairingOptions),
     /// Serve the requests in order, so that nobody is in two casts.
-    Pair(Options),
+    Pair(PairingOptions),
     /// Name the built-in scenarios.
     List,
     /// Run a scenario, print its timeline, and judge its expectations.
@@ -204,7 +204,7 @@ pub enum Operation {
 }
 
 #[derive(Args)]
-pub struct Options {
+pub struct PairingOptions {
     /// A scene file, in JSON or RON. With none, a battle is generated.
     pub file: Option<PathBuf>,
     /// The size of the generated battle.

@@ -8,7 +8,7 @@ use fracas_format::wording::Worded;
 use fracas_kernel::{Answer, Draw, Error, Executor, Explanation, Hooks, Kernel, Request};
 use fracas_scenarios::crowd::{Askers, Battle, Content, Crowd};
 
-use crate::options::{Operation, Options};
+use crate::options::{Operation, PairingOptions};
 use crate::summary::{self, Timing};
 use crate::{Failure, json, table};
 
@@ -24,7 +24,7 @@ struct Batch<'a> {
     draw: Draw,
 }
 
-pub fn run(operation: Operation, options: &Options, out: &mut impl Write) -> Result<(), Failure> {
+pub fn run(operation: Operation, options: &PairingOptions, out: &mut impl Write) -> Result<(), Failure> {
     let mut answers = Vec::new();
     if let Some(file) = &options.file {
         let mut staged = Source::open(file)?.stage()?;
@@ -57,7 +57,7 @@ pub fn run(operation: Operation, options: &Options, out: &mut impl Write) -> Res
 }
 
 /// Returns the number of threads.
-fn configure(kernel: &mut Kernel, options: &Options) -> Result<usize, Error> {
+fn configure(kernel: &mut Kernel, options: &PairingOptions) -> Result<usize, Error> {
     kernel.set_backend(options.simd.into())?;
     let executor = options.threads.executor()?;
     let threads = executor.threads();
@@ -78,7 +78,7 @@ impl Batch<'_> {
         mut self,
         answers: &[Answer],
         timing: Option<Timing>,
-        options: &Options,
+        options: &PairingOptions,
         out: &mut impl Write,
     ) -> Result<(), Failure> {
         let explained = options.explain.map(|asker| self.explain(asker)).transpose()?.unwrap_or_default();

@@ -64,7 +64,7 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
     report(&run, expectations, options, out)
 }
 
-/// Armies are summed up instead.
+/// An army's own events get none, as they are summed up each second.
 fn is_worth_a_line(run: &Run, event: &Event) -> bool {
     matches!(event, Event::Warning { .. })
         || run.scenario().def.armies.is_none()
@@ -87,7 +87,7 @@ fn report(run: &Run, expectations: usize, options: &RunOptions, out: &mut impl W
         let summary = json!({
             "ticks": world.ticks(),
             "seconds": world.now(),
-            "characters": world.ids().len(),
+            "characters": world.character_count(),
             "hash": hash,
             "events": BTreeMap::from_iter(run.counts()),
             "expectations": expectations,

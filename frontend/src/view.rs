@@ -10,9 +10,10 @@ use std::time::Instant;
 use fracas_format::wording::plain;
 use fracas_viewer::{Options, Viewer};
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, conf::Conf, window};
+use macroquad::miniquad::{conf::Conf, window};
 
 use crate::Failure;
+use crate::keyboard::Keyboard;
 use crate::options::ViewOptions;
 
 /// egui learns the sizes of things by laying them out, so its first frames are not yet right.
@@ -51,6 +52,7 @@ pub fn view(options: ViewOptions) -> Result<(), Failure> {
     let opened = panic::catch_unwind(AssertUnwindSafe(|| {
         macroquad::Window::from_config(conf, async move {
             panic::set_hook(usual_hook);
+            // A window that is closed drops this future, so `show` never returns.
             shared.replace(Some(Ok(())));
             shared.replace(Some(show(viewer, options.size, options.screenshot).await));
         });
@@ -71,8 +73,8 @@ pub fn view(options: ViewOptions) -> Result<(), Failure> {
     }
 }
 
-async fn show(viewer: Viewer, size: [i32; 2], screenshot: Option<PathBuf>) -> Result<(), Failure> {
-    let (mut keyboard, subscriber, mut last) = (Keyboard(viewer), register_input_subscriber(), Instant::now());
+async fn show(mut viewer: Viewer, size: [i32; 2], screenshot: Option<PathBuf>) -> Result<(), Failure> {
+    let (subscriber, mut last) = (register_input_subscriber(), Instant::now());
     // On X11 a window opens with its size in pixels, whatever the DPI.
     if screenshot.is_none() && window::dpi_scale() > 1.0 && window::screen_size().0 == size[0] as f32 {
         let [width, height] = size.map(|side| (side as f32 * window::dpi_scale()) as u32);
@@ -87,15 +89,15 @@ async fn show(viewer: Viewer, size: [i32; 2], screenshot: Option<PathBuf>) -> Re
     for frame in 1_u32.. {
         let seconds = std::mem::replace(&mut last, Instant::now()).elapsed().as_secs_f64().min(LONGEST_FRAME);
         if screenshot.is_none() {
-            repeat_all_miniquad_input(&mut keyboard, subscriber);
-            keyboard.0.advance(seconds);
+            repeat_all_miniquad_input(&mut Keyboard(&mut viewer), subscriber);
+            viewer.advance(seconds);
         }
         egui_macroquad::ui(|ctx| {
             ctx.set_pixels_per_point(pixels_per_point(if screenshot.is_some() { 1.0 } else { window::dpi_scale() }));
-            keyboard.0.show(ctx);
+            viewer.show(ctx);
         });
         egui_macroquad::draw();
-        keyboard.0.take_log().iter().for_each(|line| eprintln!("{}", plain(line)));
+        viewer.take_log().iter().for_each(|line| eprintln!("{}", plain(line)));
         if let Some(path) = screenshot.as_ref().filter(|_| frame == SETTLING_FRAMES) {
             return save_screen(path);
         }
@@ -119,39 +121,4 @@ fn save_screen(path: &Path) -> Result<(), Failure> {
     let (width, height) = (screen.width.into(), screen.height.into());
     image::save_buffer_with_format(path, &pixels, width, height, image::ColorType::Rgb8, image::ImageFormat::Png)
         .map_err(|error| format!("{} cannot be written: {error}", plain(&path.display().to_string())).into())
-}
-
-/// Hands over keys in the order that they came, which polling once a frame would lose.
-struct Keyboard(Viewer);
-
-fn key_name(key: KeyCode) -> String {
-    let name = format!("{key:?}");
-    name.strip_prefix("Key").unwrap_or(&name).to_owned()
-}
-
-impl EventHandler for Keyboard {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, is_repeat: bool) {
-        self.0.key_down(&key_name(key), is_repeat);
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.0.key_up(&key_name(key));
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, _: f32, _: f32) {
-        self.0.key_down(&format!("Mouse{button:?}"), false);
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, _: f32, _: f32) {
-        self.0.key_up(&format!("Mouse{button:?}"));
-    }
-
-    /// On X11 this is the loss of the keyboard's focus.
-    fn window_minimized_event(&mut self) {
-        self.0.release_keys();
-    }
 }

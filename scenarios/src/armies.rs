@@ -56,12 +56,7 @@ impl ArmiesDef {
     pub(crate) fn enlist(&self, world: &mut World, post: Post) -> Result<Member, Error> {
         let ([x, y], [forward, right]) = (post.start, post.facing);
         let spawn = Spawn { control: post.control, ..Spawn::at([x, y, 0.0], [forward, right, 0.0]).team(post.team) };
-        Ok(Member {
-            id: world.spawn(&self.troops[post.troop as usize].kind, spawn)?,
-            post: Some(post),
-            is_stopped: false,
-            client: None,
-        })
+        Ok(Member::new(world.spawn(&self.troops[post.troop as usize].kind, spawn)?, Some(post)))
     }
 }
 

@@ -1,5 +1,7 @@
 //! The scenarios that come with Fracas.
 
+pub(crate) const BUILT_IN_PREFIX: &str = "builtin:";
+
 /// A file that is part of the program.
 #[derive(Clone, Copy, Debug)]
 pub struct BuiltIn {

@@ -7,6 +7,7 @@ use fracas_kernel::{Path, Step};
 use fracas_world::{Error, Extensions, Problem, Time};
 
 use crate::Scenario;
+use crate::built_in::BUILT_IN_PREFIX;
 use crate::stage::stage;
 
 /// A path from its keys and indices.
@@ -116,14 +117,14 @@ impl Scenario {
             for other in others.filter_map(|(other, locator)| locator.has(&path.0).then_some(other)) {
                 let copy = other
                     .name()
-                    .strip_prefix("builtin:")
+                    .strip_prefix(BUILT_IN_PREFIX)
                     .map(|it| format!("; to change that, start from `fracas show {it}`"));
                 message += &format!(" ({} has it too{})", other.name(), copy.unwrap_or_default());
             }
             (file, Finding { error: locators[file].error(&path, message), code, is_warning })
         };
         let mut placed: Vec<_> = problems.0.into_iter().map(place).collect();
-        placed.sort_by_key(|(file, it)| (*file, it.error.place.map(|place| (place.line, place.column))));
+        placed.sort_by_key(|(file, it)| (*file, it.error.place));
         Findings(placed.into_iter().map(|(_, finding)| finding).collect())
     }
 

@@ -1,4 +1,4 @@
-//! Judging a run against what its file expects, and saying what happened instead.
+//! Whether one expectation is met, and what happened instead.
 
 use std::collections::BTreeMap;
 

@@ -7,11 +7,10 @@ use fracas_format::{Error, Source};
 use fracas_world::Content;
 use serde::Deserialize;
 
-use crate::built_in::BuiltIn;
+use crate::built_in::{BUILT_IN_PREFIX, BuiltIn};
 use crate::check::keys;
 use crate::file::{SCENARIO_VERSION, ScenarioDef};
 
-const BUILT_IN_PREFIX: &str = "builtin:";
 const DEEPEST_INCLUDE: usize = 64;
 
 /// A scenario that has been read. Only its shape has been checked.
@@ -148,7 +147,7 @@ fn parse(source: &Source) -> Result<ScenarioDef, Error> {
 }
 
 fn parse_included(source: &Source) -> Result<ScenarioDef, Error> {
-    const OWN_KEYS: [&str; 12] = [
+    const TOP_FILE_KEYS: [&str; 12] = [
         "seconds",
         "tick_rate",
         "seed",
@@ -163,7 +162,7 @@ fn parse_included(source: &Source) -> Result<ScenarioDef, Error> {
         "expect_states",
     ];
     let (def, mut locator) = (parse(source)?, source.locator());
-    match OWN_KEYS.into_iter().find(|&key| locator.has(&[key.into()])) {
+    match TOP_FILE_KEYS.into_iter().find(|&key| locator.has(&[key.into()])) {
         Some(key) => {
             Err(locator.error(&keys![key], "an included file gives only content and minds; move this to the top file"))
         }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use fracas_world::{CharacterRef, Control, Error, Id, Moment, Name, World};
 use oorandom::Rand32;
 
+use crate::armies::Post;
 use crate::check::{Problems, keys};
 use crate::file::{Habit, MindDef, ScenarioDef};
 
@@ -19,11 +20,17 @@ pub(crate) struct Squad {
 pub(crate) struct Member {
     pub id: Id,
     /// Its post in an army, if it is in one.
-    pub post: Option<crate::armies::Post>,
-    /// It keeps its place, as that decides when each of the others has its turn.
+    pub post: Option<Post>,
+    /// A stopped one keeps its place, as that decides when each of the others has its turn.
     pub is_stopped: bool,
     /// The number of the client that plays it. Its mind decides there, from what that knows.
     pub client: Option<u16>,
+}
+
+impl Member {
+    pub fn new(id: Id, post: Option<Post>) -> Self {
+        Self { id, post, is_stopped: false, client: None }
+    }
 }
 
 impl Squad {

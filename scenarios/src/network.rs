@@ -1,5 +1,6 @@
 //! A scenario's clients, each with its own world and a simulated link to the server's.
 
+use fracas_kernel::Path;
 use fracas_world::{
     Address, Error, Extensions, Id, Peer, Rejection, Settings, SimulatedLink, Snapshot, Time, World, seconds,
 };
@@ -10,7 +11,6 @@ use crate::file::{NetworkDef, ScenarioDef};
 /// Each has a whole world of its own.
 const MOST_CLIENTS: usize = 1024;
 pub(crate) const NO_CLIENT: &str = "it has no client; that takes `network`, and `control: player`";
-pub(crate) const LONGEST_ROUND_TRIP: f64 = 2.0;
 
 /// One player's machine.
 pub struct Client {
@@ -109,15 +109,14 @@ pub(crate) fn post(server: &mut World, clients: &mut [Client]) {
     }
 }
 
+pub(crate) fn check_delay(time: Time, path: Path, problems: &mut Problems) {
+    problems.require((0.0..=2.0).contains(&time.seconds()), path, "it must be from 0 to 2 seconds");
+}
+
 pub(crate) fn check(def: &ScenarioDef, problems: &mut Problems) {
     let Some(network) = &def.network else { return };
-    for (key, time) in [("round_trip", network.round_trip), ("jitter", network.jitter)] {
-        problems.require(
-            (0.0..=LONGEST_ROUND_TRIP).contains(&time.seconds()),
-            keys!["network", key],
-            "it must be from 0 to 2 seconds",
-        );
-    }
+    check_delay(network.round_trip, keys!["network", "round_trip"], problems);
+    check_delay(network.jitter, keys!["network", "jitter"], problems);
     let named = def.characters.iter().filter(|actor| def.has_client(&actor.name)).count();
     let clients = named + def.armies.as_ref().map_or(0, |armies| armies.viewers.min(armies.size) as usize);
     let advice = "it needs from 1 to 1024 clients; each character with `control: player`, and each of the armies' `viewers`, is one";

@@ -4,7 +4,7 @@ use fracas_world::{Blow, Error, Id, ItemId, Moment, Name, Pose, Request, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Act, Deed, ScenarioDef, pose};
-use crate::network::{LONGEST_ROUND_TRIP, NO_CLIENT};
+use crate::network::{NO_CLIENT, check_delay};
 use crate::stage::Names;
 
 impl Deed {
@@ -110,8 +110,7 @@ pub(crate) fn check(def: &ScenarioDef, names: &Names, problems: &mut Problems) {
         if let Act::RoundTrip(time) = deed.does {
             let is_soldier = def.network.is_some() && names.character(&deed.who).is_err();
             problems.require(is_soldier || def.has_client(&deed.who), keys!["script", n, "who"], NO_CLIENT);
-            let is_usable = (0.0..=LONGEST_ROUND_TRIP).contains(&time.seconds());
-            problems.require(is_usable, keys!["script", n, "does"], "it must be from 0 to 2 seconds");
+            check_delay(time, keys!["script", n, "does"], problems);
         }
     }
 }

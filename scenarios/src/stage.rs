@@ -81,7 +81,7 @@ pub(crate) fn stage(def: &ScenarioDef, extensions: &Extensions, problems: &mut P
         for (n, loose) in def.items.iter().enumerate() {
             problems.note(keys!["items", n], world.place_item(&loose.item, pose(loose.position, 0.0)));
         }
-        let has_everyone = world.ids().len() == def.characters.len();
+        let has_everyone = world.character_count() == def.characters.len();
         for (n, spot) in def.spots.iter().enumerate() {
             place_spot(world, spot, n, has_everyone.then_some(&names), problems);
         }
@@ -105,6 +105,7 @@ fn make_world(def: &ScenarioDef, extensions: &Extensions, problems: &mut Problem
         settings.net.update_interval = network.update_interval.unwrap_or(usual.net.update_interval);
         settings.net.near_radius = network.near_radius.unwrap_or(usual.net.near_radius);
     }
+    // This links the content a second time, since a world that starts does not give its content's warnings.
     problems.add_of_content(def.content.check(extensions));
     match World::new(def.content.clone(), extensions.clone(), settings) {
         Err(Error::Content(_)) => None,

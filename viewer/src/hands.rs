@@ -40,6 +40,11 @@ pub fn spot_key(character: CharacterRef<'_>) -> &str {
 }
 
 impl Fight {
+    /// Whether a person has a character while time runs. The mouse then attacks, and does not select.
+    pub fn is_being_played(&self) -> bool {
+        self.hands.is_some() && !self.is_paused
+    }
+
     pub fn take_over(&mut self, who: Id) -> Result<(), Error> {
         if self.hands.as_ref().is_none_or(|hands| hands.who != who) {
             self.finish_seeking()?;
@@ -52,7 +57,7 @@ impl Fight {
         Ok(())
     }
 
-    /// Returns whether the player has a use for the key. The first that it has takes it over.
+    /// Returns whether the player has a use for the key. The first such key takes the character over.
     pub fn press(&mut self, key: &str) -> Result<bool, Error> {
         let Some(who) = self.player(self.selected) else { return Ok(false) };
         let character = self.run().world_of(Some(who)).character(who)?;

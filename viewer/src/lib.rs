@@ -6,6 +6,7 @@ mod camera;
 mod command;
 mod fight;
 mod hands;
+mod paint;
 mod panels;
 mod pointer;
 mod recent;

@@ -62,7 +62,7 @@ impl Pointer {
             let about = if view.follows { view.camera.stage.center() } else { point };
             view.camera.zoom((f64::from(scroll) / SCROLL_TO_DOUBLE).exp2(), about);
         }
-        let is_fighting = subject.fight().is_some_and(|fight| fight.hands.is_some() && !fight.is_paused);
+        let is_fighting = subject.fight().is_some_and(Fight::is_being_played);
         let Some(point) = stage.interact_pointer_pos() else { return Ok(()) };
         if stage.clicked_by(PointerButton::Primary) && !is_fighting {
             view.select(pawn_at(pawns, point).map(|pawn| pawn.id));
@@ -85,7 +85,7 @@ impl Pointer {
     /// The selection stays, as it is that character's pick that should be seen to change.
     fn grab(&mut self, grip: Grip, subject: &mut Subject, view: &mut View) -> Result<(), Failure> {
         let asker = *view.selected.get_or_insert(grip.who);
-        if let Some(fight) = subject.fight() {
+        if let Some(fight) = subject.fight_mut() {
             fight.take.catch_up()?;
             view.live_search = view.live_search.take().or_else(|| likeliest_search(fight, asker));
         }
@@ -100,9 +100,9 @@ impl Pointer {
     }
 
     /// Writes where it was left into the take. Both its place and its yaw are given, so the way there leaves no trace.
-    pub fn drop(&mut self, subject: &mut Subject) -> Result<(), Failure> {
+    pub fn put_down(&mut self, subject: &mut Subject) -> Result<(), Failure> {
         let Some(Grip { who, .. }) = self.grip.take() else { return Ok(()) };
-        if let (Some(Pose { position, facing }), Some(fight)) = (subject.pose(who), subject.fight()) {
+        if let (Some(Pose { position, facing }), Some(fight)) = (subject.pose(who), subject.fight_mut()) {
             let yaw = (facing[1].atan2(facing[0]).to_degrees() * 100.0).round() / 100.0;
             [Act::MoveTo(position), Act::TurnTo(yaw)].into_iter().try_for_each(|act| fight.take.play(who, act))?;
         }

@@ -78,15 +78,15 @@ impl Subject {
             }
             // It was meant as whichever it reads as for longer.
             Err(as_scene) => {
-                let reached = |error: &fracas_format::Error| error.place.map(|it| (it.line, it.column));
                 let is_scene = as_scenario.file == as_scene.file
-                    && reached(&as_scenario).is_some_and(|place| Some(place) < reached(&as_scene));
+                    && as_scenario.place.is_some()
+                    && as_scenario.place < as_scene.place;
                 Err(if is_scene { as_scene } else { as_scenario }.into())
             }
         }
     }
 
-    /// Those on disk that it was read from.
+    /// Those that it was read from. A built-in one's name is no path, and so is never seen to change.
     pub fn files(&self, options: &Options) -> Vec<PathBuf> {
         match self {
             Self::Fight(fight) => fight.run().scenario().sources().map(|source| source.name().into()).collect(),
@@ -94,7 +94,11 @@ impl Subject {
         }
     }
 
-    pub fn fight(&mut self) -> Option<&mut Fight> {
+    pub fn fight(&self) -> Option<&Fight> {
+        if let Self::Fight(fight) = self { Some(fight) } else { None }
+    }
+
+    pub fn fight_mut(&mut self) -> Option<&mut Fight> {
         if let Self::Fight(fight) = self { Some(fight) } else { None }
     }
 
@@ -104,7 +108,7 @@ impl Subject {
     }
 
     pub fn turn_to(&mut self, side: Side) {
-        self.fight().into_iter().for_each(|fight| fight.side = side);
+        self.fight_mut().into_iter().for_each(|fight| fight.side = side);
     }
 
     pub fn is_still(&self) -> bool {

@@ -4,7 +4,6 @@ use fracas_kernel::RowId;
 use fracas_world::{Id, Name};
 
 use crate::camera::{Camera, DUEL_SPAN, ground};
-use crate::stage::Detail;
 use crate::subject::Subject;
 
 /// What the opening view spans, in centimetres: of one who is alone, at most of a scene, and at most of two armies.
@@ -45,15 +44,17 @@ impl Layer {
 }
 
 #[derive(Clone, Copy, Default)]
-pub struct Layers([bool; Layer::ALL.len()]);
+pub struct Layers {
+    is_hidden: [bool; Layer::ALL.len()],
+}
 
 impl Layers {
-    pub fn show(self, layer: Layer) -> bool {
-        !self.0[layer as usize]
+    pub fn shows(self, layer: Layer) -> bool {
+        !self.is_hidden[layer as usize]
     }
 
     pub fn toggle(&mut self, layer: Layer) {
-        self.0[layer as usize] ^= true;
+        self.is_hidden[layer as usize] ^= true;
     }
 }
 
@@ -72,7 +73,6 @@ pub struct View {
     pub camera: Camera,
     pub framing: Option<Framing>,
     pub follows: bool,
-    pub detail: Detail,
     pub layers: Layers,
     pub selected: Option<Id>,
     /// The search to try for the selected character on every frame, in place of showing its last.

@@ -9,7 +9,7 @@ use fracas_world::Inquest;
 
 use crate::camera::ground;
 use crate::command::Command;
-use crate::fight::{SPEEDS, Side};
+use crate::fight::{Fight, SPEEDS, Side};
 use crate::panels::{Banner, Panels, Sight};
 use crate::pointer::Pointer;
 use crate::stage::Stage;
@@ -44,7 +44,7 @@ impl Viewer {
         let (read_at, mut subject) = (SystemTime::now(), Subject::open(&options)?);
         let select = |subject: &Subject| options.select.as_deref().map(|name| subject.find(name)).transpose();
         let early = select(&subject).ok().flatten();
-        if let (Some(fight), Some(at)) = (subject.fight(), options.at) {
+        if let (Some(fight), Some(at)) = (subject.fight_mut(), options.at) {
             (fight.is_paused, fight.selected) = (true, early);
             fight.seek((at.seconds() * fight.tick_rate() - 1e-6).ceil() as u64)?;
             fight.finish_seeking()?;
@@ -68,7 +68,7 @@ impl Viewer {
 
     /// The scenario's run, unless it shows a scene.
     pub fn run(&self) -> Option<&Run> {
-        if let Subject::Fight(fight) = &self.subject { Some(fight.run()) } else { None }
+        self.subject.fight().map(Fight::run)
     }
 
     /// Takes the lines that are worth printing too, such as where a replay was saved.
@@ -84,10 +84,10 @@ impl Viewer {
     /// A key or a mouse button has gone down, or is repeating. It has a name such as `Q`, `1`, `Space` or `MouseLeft`.
     pub fn key_down(&mut self, key: &str, is_repeat: bool) {
         self.attempt(|this| {
-            if let Some(fight) = this.subject.fight() {
+            if let Some(fight) = this.subject.fight_mut() {
                 fight.selected = this.view.selected;
                 // Until someone plays, the mouse selects. A repeat is the world's to ignore, and no reason to take over.
-                let is_fighting = fight.hands.is_some() && !fight.is_paused && this.pointer.is_on_stage;
+                let is_fighting = fight.is_being_played() && this.pointer.is_on_stage;
                 let is_for_player = !is_repeat && (is_fighting || !key.starts_with("Mouse"));
                 if is_for_player && !this.pointer.is_gripping() && fight.press(key)? {
                     this.view.follows |= this.view.selected == fight.player(None);
@@ -100,12 +100,12 @@ impl Viewer {
 
     /// One has come up.
     pub fn key_up(&mut self, key: &str) {
-        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.release(|down| down == key))?));
+        self.attempt(|this| Ok(this.subject.fight_mut().map_or(Ok(()), |fight| fight.release(|down| down == key))?));
     }
 
     /// The window has lost the keyboard, so it will not hear what comes up.
     pub fn release_keys(&mut self) {
-        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.release(|_| true))?));
+        self.attempt(|this| Ok(this.subject.fight_mut().map_or(Ok(()), |fight| fight.release(|_| true))?));
     }
 
     /// Lets real time pass: it runs the ticks that are due, and reloads a file that has been saved.
@@ -113,7 +113,7 @@ impl Viewer {
         if !self.pointer.is_gripping() && self.watcher.wants_reload(seconds) {
             self.reload();
         }
-        self.attempt(|this| Ok(this.subject.fight().map_or(Ok(()), |fight| fight.advance(seconds))?));
+        self.attempt(|this| Ok(this.subject.fight_mut().map_or(Ok(()), |fight| fight.advance(seconds))?));
         self.banner.age(seconds);
         let followed = self.view.selected.filter(|_| self.view.follows && !self.pointer.is_gripping());
         if let Some(pose) = followed.and_then(|id| self.subject.pose(id)) {
@@ -129,7 +129,7 @@ impl Viewer {
         // Tab and Space are the player's, and must never work a button.
         ctx.memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
         let selected = self.view.selected;
-        if let Some(fight) = self.subject.fight() {
+        if let Some(fight) = self.subject.fight_mut() {
             (fight.selected, fight.side) = (selected, fight.home_of(selected));
         }
         let (inquest, own_file) = (self.inquest(), self.own_file.as_deref());
@@ -158,7 +158,7 @@ impl Viewer {
             }
         });
         if !ctx.input(|input| input.pointer.any_down()) {
-            self.attempt(|this| this.pointer.drop(&mut this.subject));
+            self.attempt(|this| this.pointer.put_down(&mut this.subject));
         }
         self.subject.turn_to(Side::Server);
         commands.into_iter().for_each(|command| self.attempt(|this| this.obey(command)));
@@ -171,7 +171,7 @@ impl Viewer {
         self.view.frame(&self.subject);
         self.attempt(|this| this.pointer.handle(&response, this.stages[n].pawns(), &mut this.subject, &mut this.view));
         self.subject.turn_to(side);
-        self.stages[n].paint(ui.painter_at(rect), &mut self.subject, &mut self.view, inquest);
+        self.stages[n].paint(ui.painter_at(rect), &mut self.subject, &self.view, inquest);
     }
 
     /// What the selected character would find now, if that is what is to be shown.
@@ -192,23 +192,23 @@ impl Viewer {
     /// Whatever goes wrong is shown, and the viewer goes on.
     fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Failure>) {
         if let Err(failure) = work(self) {
-            self.subject.fight().into_iter().for_each(|fight| fight.set_paused(true));
+            self.subject.fight_mut().into_iter().for_each(|fight| fight.set_paused(true));
             self.banner.complain(failure.to_string());
         }
     }
 
     fn obey(&mut self, command: Command) -> Result<(), Failure> {
-        self.pointer.drop(&mut self.subject)?;
+        self.pointer.put_down(&mut self.subject)?;
         let (middle, camera) = (self.view.camera.stage.center(), &mut self.view.camera);
-        match (command, self.subject.fight()) {
+        match (command, self.subject.fight_mut()) {
             (Command::Follow, _) => self.view.follows = !self.view.follows && self.view.selected.is_some(),
             (Command::ShowEveryone, _) => self.show_span(None),
             (Command::ZoomIn, _) => camera.zoom(ZOOM_STEP, middle),
             (Command::ZoomOut, _) => camera.zoom(1.0 / ZOOM_STEP, middle),
             (Command::Restart, _) => self.restart(),
             (Command::Open(file), _) => {
-                let (at, select, span, mut adjustments) = (None, None, None, self.options.adjustments);
-                adjustments = if file == self.options.file { adjustments } else { Default::default() };
+                let (at, select, span) = (None, None, None);
+                let adjustments = if file == self.options.file { self.options.adjustments } else { Default::default() };
                 let opened = Self::open(Options { file, adjustments, at, select, span, ..self.options.clone() })?;
                 let view = View { layers: self.view.layers, ..opened.view };
                 *self =
@@ -259,7 +259,7 @@ impl Viewer {
     fn reload(&mut self) {
         let (start, read_at) = (Instant::now(), SystemTime::now());
         let reopened = Subject::open(&self.options).and_then(|mut subject| {
-            if let (Some(new), Some(old)) = (subject.fight(), self.subject.fight()) {
+            if let (Some(new), Some(old)) = (subject.fight_mut(), self.subject.fight_mut()) {
                 old.release(|_| true)?;
                 new.take.inherit(&old.take);
                 (new.is_paused, new.speed, new.selected) = (old.is_paused, old.speed, old.selected);

@@ -20,8 +20,7 @@ pub struct Banner {
 
 impl Banner {
     pub fn of(subject: &Subject) -> Self {
-        let warnings =
-            if let Subject::Fight(fight) = subject { fight.run().warnings().to_string() } else { String::new() };
+        let warnings = subject.fight().map(|fight| fight.run().warnings().to_string()).unwrap_or_default();
         Self { warnings: warnings.trim_end().to_owned(), ..Self::default() }
     }
 

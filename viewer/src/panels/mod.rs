@@ -9,8 +9,8 @@ mod sidebar;
 mod transport;
 
 use egui::{
-    Align, Color32, Context, Frame, Layout, Margin, Painter, Rect, RichText, ScrollArea, Sense, SidePanel,
-    TopBottomPanel, Ui, vec2,
+    Align, Color32, Context, Frame, Layout, Margin, Rect, RichText, ScrollArea, Sense, SidePanel, TopBottomPanel, Ui,
+    vec2,
 };
 use fracas_world::Inquest;
 
@@ -20,8 +20,8 @@ pub use search::word_answer;
 use crate::command::Command;
 use crate::fight::{Fight, Side};
 use crate::subject::{Options, Subject};
-use crate::theme;
 use crate::view::View;
+use crate::{paint, theme};
 
 /// In points.
 const SIDEBAR_WIDTH: f32 = 216.0;
@@ -140,13 +140,6 @@ fn entry(ui: &mut Ui, width: f32, name: RichText, beside: impl FnOnce(&mut Ui)) 
 /// A bar with its figure at the right.
 fn meter(ui: &mut Ui, share: f32, colour: Color32, figure: &str) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), 15.0), Sense::hover());
-    paint_meter(ui.painter(), rect.with_max_x(rect.right() - 72.0).shrink2(vec2(0.0, 4.5)), share, colour);
+    paint::meter(ui.painter(), rect.with_max_x(rect.right() - 72.0).shrink2(vec2(0.0, 4.5)), share, colour);
     ui.painter().text(rect.right_center(), egui::Align2::RIGHT_CENTER, figure, theme::label_font(), theme::TEXT);
-}
-
-pub fn paint_meter(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
-    painter.rect_filled(rect, 2.0, theme::WELL);
-    if share > 0.0 {
-        painter.rect_filled(rect.with_max_x(rect.left() + rect.width() * share.min(1.0)), 2.0, colour);
-    }
 }

@@ -6,8 +6,8 @@ use fracas_kernel::{Answer, Kernel, RowOutcome, RowRef, RowReport, Standing};
 use fracas_world::{Id, Inquest};
 
 use super::{entry, faint};
-use crate::theme;
 use crate::view::View;
+use crate::{paint, theme};
 
 const MOST_BODIES: usize = 12;
 const ROW_HEIGHT: f32 = 18.0;
@@ -97,9 +97,8 @@ impl Table {
             RowOutcome::Fits { .. } => theme::TEXT,
             RowOutcome::Refused(_) | RowOutcome::Disabled => theme::FAINT,
         };
-        let mut name = egui::text::LayoutJob::simple_singleline(row.def().action.clone(), theme::label_font(), colour);
-        name.wrap = egui::text::TextWrapping::truncate_at_width(rect.width() * PRIORITY - 30.0);
-        ui.painter().galley(rect.min + vec2(4.0, 1.5), ui.painter().layout_job(name), colour);
+        let name = paint::truncated(ui.painter(), row.def().action.clone(), rect.width() * PRIORITY - 30.0, colour);
+        ui.painter().galley(rect.min + vec2(4.0, 1.5), name, colour);
         write(ui, rect, PRIORITY, row.def().priority, colour);
         match report.outcome {
             RowOutcome::Disabled => write(ui, rect, 1.0, "disabled", theme::FAINT),

@@ -8,7 +8,6 @@ use super::{Sight, entry, faint, heading};
 use crate::command::Command;
 use crate::hands::{key_for, spot_key};
 use crate::stage::{GLYPHS, paint_glyph};
-use crate::subject::Subject;
 use crate::theme;
 use crate::view::{Layer, View};
 
@@ -27,7 +26,7 @@ pub fn show(ui: &mut Ui, sight: Sight, view: &mut View, commands: &mut Vec<Comma
         }
     });
 
-    let fight = if let Subject::Fight(fight) = sight.subject { Some(fight) } else { None };
+    let fight = sight.subject.fight();
     let player =
         fight.and_then(|it| it.player(view.selected).and_then(|id| it.run().world_of(Some(id)).character(id).ok()));
     if let Some((fight, player)) = fight.zip(player) {
@@ -44,7 +43,7 @@ pub fn show(ui: &mut Ui, sight: Sight, view: &mut View, commands: &mut Vec<Comma
     let layers = if fight.is_some() { &Layer::ALL[..] } else { &[Layer::Names, Layer::Picks, Layer::Rings] };
     ui.columns(2, |columns| {
         for (n, &layer) in layers.iter().enumerate() {
-            if columns[n * 2 / layers.len()].checkbox(&mut view.layers.show(layer), format!("{layer:?}")).changed() {
+            if columns[n * 2 / layers.len()].checkbox(&mut view.layers.shows(layer), format!("{layer:?}")).changed() {
                 view.layers.toggle(layer);
             }
         }

@@ -2,12 +2,12 @@
 
 use egui::{Align, Layout, RichText, Sense, Stroke, Ui, pos2, vec2};
 
-use super::{faint, paint_meter};
+use super::faint;
 use crate::command::Command;
 use crate::fight::Fight;
 use crate::subject::Subject;
-use crate::theme;
 use crate::view::View;
+use crate::{paint, theme};
 
 /// In points. In a narrower window the scrubber has a line of its own.
 const ONE_LINE: f32 = 820.0;
@@ -20,7 +20,7 @@ fn button(ui: &mut Ui, (text, help): (&str, &str), is_on: bool, command: Command
 }
 
 pub fn show(ui: &mut Ui, subject: &Subject, view: &View, commands: &mut Vec<Command>) {
-    let fight = if let Subject::Fight(fight) = subject { Some(&**fight) } else { None };
+    let fight = subject.fight();
     let is_one_line = ui.available_width() >= ONE_LINE;
     if let Some(fight) = fight.filter(|_| !is_one_line) {
         ui.horizontal(|ui| scrubber(ui, fight, commands));
@@ -60,7 +60,7 @@ fn scrubber(ui: &mut Ui, fight: &Fight, commands: &mut Vec<Command>) {
 
     let track = rect.shrink2(vec2(7.0, 8.5));
     let x = |tick: f64| track.left() + track.width() * (tick / length) as f32;
-    paint_meter(ui.painter(), track, (fight.world().ticks() as f64 / length) as f32, theme::ACCENT);
+    paint::meter(ui.painter(), track, (fight.world().ticks() as f64 / length) as f32, theme::ACCENT);
     for (at, inquest) in &fight.recent().searches {
         let colour = if inquest.explanation.answer.is_ok() { theme::GOOD } else { theme::BAD };
         ui.painter().vline(x(at.seconds() * rate), rect.top()..=track.top() - 2.0, Stroke::new(1.5_f32, colour));

@@ -19,6 +19,7 @@ pub struct Canvas<'a> {
     pub painter: Painter,
     pub camera: Camera,
     pub view: &'a View,
+    pub detail: Detail,
     pub pawns: &'a [Pawn],
     pub labels: Vec<Label>,
     /// Where no label may go.
@@ -32,8 +33,8 @@ pub fn arc(centre: Pos2, radius: f32, [from, to]: [f32; 2]) -> Vec<Pos2> {
 }
 
 impl<'a> Canvas<'a> {
-    pub fn new(painter: Painter, view: &'a View, pawns: &'a [Pawn]) -> Self {
-        Self { painter, camera: view.camera, view, pawns, labels: Vec::new(), taken: Vec::new() }
+    pub fn new(painter: Painter, view: &'a View, detail: Detail, pawns: &'a [Pawn]) -> Self {
+        Self { painter, camera: view.camera, view, detail, pawns, labels: Vec::new(), taken: Vec::new() }
     }
 
     /// For what must lie over the characters, whenever it is drawn.
@@ -44,11 +45,11 @@ impl<'a> Canvas<'a> {
     }
 
     pub fn shows(&self, layer: Layer) -> bool {
-        self.view.layers.show(layer)
+        self.view.layers.shows(layer)
     }
 
     pub fn is_close(&self) -> bool {
-        self.view.detail == Detail::Full
+        self.detail == Detail::Full
     }
 
     /// Whether there are too many on screen to write about each.
@@ -119,10 +120,5 @@ impl<'a> Canvas<'a> {
                 self.painter.line(vec![barb(-1.0), to, barb(1.0)], stroke);
             }
         }
-    }
-
-    /// A bar that is filled from the left.
-    pub fn meter(&self, rect: Rect, share: f32, colour: Color32) {
-        crate::panels::paint_meter(&self.painter, rect, share, colour);
     }
 }

@@ -1,8 +1,9 @@
 //! A crowd as a few meshes of textured squares, one for each character.
 
 use egui::epaint::Vertex;
-use egui::{Color32, ColorImage, Context, Mesh, Pos2, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2};
+use egui::{Color32, ColorImage, Context, Mesh, TextureHandle, TextureId, TextureOptions, Vec2, pos2, vec2};
 
+use super::Pawn;
 use super::canvas::Canvas;
 
 /// In pixels. The window's textures have no smaller copies of their own, so there is a picture for each size.
@@ -15,14 +16,6 @@ const SQUARES_PER_MESH: usize = 16_000;
 
 #[derive(Default)]
 pub struct Sprites([Option<TextureHandle>; SIDES.len()]);
-
-pub struct Dot {
-    pub at: Pos2,
-    /// A unit vector.
-    pub facing: Vec2,
-    pub radius: f32,
-    pub colour: Color32,
-}
 
 /// A white disc, with a dark notch toward +X and a dark rim where there is room for them.
 fn picture(side: usize) -> ColorImage {
@@ -46,11 +39,11 @@ impl Sprites {
         self.0[n].get_or_insert_with(|| ctx.load_texture("pawn", picture(SIDES[n]), TextureOptions::LINEAR)).id()
     }
 
-    pub fn paint<T>(&mut self, canvas: &Canvas, items: &[T], dot: impl Fn(&T) -> Dot) {
-        for batch in items.chunks(SQUARES_PER_MESH) {
-            let mut mesh = Mesh::with_texture(self.for_radius(canvas.painter.ctx(), dot(&items[0]).radius));
-            let corners = |item| {
-                let Dot { at, facing, radius, colour } = dot(item);
+    pub fn paint(&mut self, canvas: &Canvas, tint: impl Fn(&Pawn) -> Color32) {
+        for batch in canvas.pawns.chunks(SQUARES_PER_MESH) {
+            let mut mesh = Mesh::with_texture(self.for_radius(canvas.painter.ctx(), canvas.pawns[0].radius));
+            let corners = |pawn: &Pawn| {
+                let (Pawn { at, facing, radius, .. }, colour) = (*pawn, tint(pawn));
                 let ahead = facing * (radius.max(LEAST_RADIUS) / FILL);
                 let right = vec2(-ahead.y, ahead.x);
                 let vertex = |pos, u, v| Vertex { pos, uv: pos2(u, v), color: colour };

@@ -4,17 +4,17 @@ use egui::{Color32, Rect, Shape, Stroke, Vec2, vec2};
 use fracas_world::CharacterRef;
 
 use super::canvas::{Canvas, arc};
-use super::crowd::{Dot, Sprites};
+use super::crowd::Sprites;
 use super::labels::Rank;
 use super::{Detail, Pawn, gear};
 use crate::fight::Fight;
-use crate::theme;
 use crate::view::Layer;
+use crate::{paint, theme};
 
 pub fn bodies(canvas: &mut Canvas, sprites: &mut Sprites, fight: Option<&Fight>) {
     let pawns = canvas.pawns;
     let character = |pawn: &Pawn| fight.and_then(|fight| Some((fight.world().character(pawn.id).ok()?, fight.lag())));
-    if canvas.view.detail > Detail::Dots && canvas.shows(Layer::Swings) {
+    if canvas.detail > Detail::Dots && canvas.shows(Layer::Swings) {
         pawns
             .iter()
             .for_each(|pawn| character(pawn).into_iter().for_each(|(it, lag)| gear::swings(canvas, pawn, it, lag)));
@@ -33,12 +33,7 @@ pub fn bodies(canvas: &mut Canvas, sprites: &mut Sprites, fight: Option<&Fight>)
             .for_each(|pawn| health(canvas, pawn));
     } else {
         let shows = [Layer::Health, Layer::Rings].map(|layer| canvas.shows(layer));
-        sprites.paint(canvas, pawns, |it| Dot {
-            at: it.at,
-            facing: it.facing,
-            radius: it.radius,
-            colour: tint(it, shows),
-        });
+        sprites.paint(canvas, |pawn| tint(pawn, shows));
     }
 
     let selected = canvas.view.selected.and_then(|id| canvas.pawn(id));
@@ -48,7 +43,7 @@ pub fn bodies(canvas: &mut Canvas, sprites: &mut Sprites, fight: Option<&Fight>)
         lock.into_iter().for_each(|lock| brackets(canvas, lock));
     }
     let labelled = if canvas.is_close() { pawns } else { selected.map_or(&[][..], std::slice::from_ref) };
-    for pawn in labelled.iter().filter(|_| canvas.view.layers.show(Layer::Names)) {
+    for pawn in labelled.iter().filter(|_| canvas.view.layers.shows(Layer::Names)) {
         name(canvas, pawn, fight);
     }
 }
@@ -99,7 +94,7 @@ fn stance(canvas: &Canvas, pawn: &Pawn, character: CharacterRef) {
 fn health(canvas: &Canvas, pawn: &Pawn) {
     let Some(share) = pawn.health.filter(|&share| share < 1.0 || !canvas.is_crowded()) else { return };
     let bar = Rect::from_center_size(pawn.at + vec2(0.0, pawn.radius + 6.0), vec2(pawn.radius * 1.6, 3.5));
-    canvas.meter(bar, share, if share > 0.3 { theme::GOOD } else { theme::BAD });
+    paint::meter(&canvas.painter, bar, share, if share > 0.3 { theme::GOOD } else { theme::BAD });
 }
 
 fn brackets(canvas: &Canvas, pawn: &Pawn) {

@@ -16,7 +16,7 @@ use crate::view::Layer;
 const SPARK_SECONDS: f32 = 0.25;
 
 pub fn paint(canvas: &mut Canvas, fight: &Fight) {
-    if canvas.view.detail == Detail::Dots {
+    if canvas.detail == Detail::Dots {
         return;
     }
     let (now, is_close) = (fight.shown_time(), canvas.is_close());

@@ -40,7 +40,7 @@ impl Glyph {
 }
 
 pub fn paint(canvas: &mut Canvas, fight: &Fight) {
-    if canvas.view.detail == Detail::Dots {
+    if canvas.detail == Detail::Dots {
         return;
     }
     for marker in fight.world().markers() {

@@ -10,6 +10,7 @@ mod level;
 mod markers;
 mod picks;
 mod rings;
+mod timeline;
 
 use egui::{Painter, Pos2, Vec2};
 use fracas_world::{Id, Inquest};
@@ -89,12 +90,12 @@ impl Stage {
     }
 
     /// `inquest` is the selected character's live one.
-    pub fn paint(&mut self, painter: Painter, subject: &mut Subject, view: &mut View, inquest: Option<&Inquest>) {
+    pub fn paint(&mut self, painter: Painter, subject: &mut Subject, view: &View, inquest: Option<&Inquest>) {
         if view.camera.stage.size().min_elem() <= LEAST_SIDE {
             return self.pawns.clear();
         }
         self.gather(subject, view);
-        let canvas = &mut Canvas::new(painter, view, &self.pawns);
+        let canvas = &mut Canvas::new(painter, view, self.detail, &self.pawns);
         level::grid(canvas);
         level::scale_bar(canvas);
         match subject {
@@ -126,7 +127,7 @@ impl Stage {
         self.labels.place(canvas);
     }
 
-    fn gather(&mut self, subject: &Subject, view: &mut View) {
+    fn gather(&mut self, subject: &Subject, view: &View) {
         let (camera, scale) = (view.camera, view.camera.scale());
         let (screen, middle) = (camera.stage.expand(camera.points(MARGIN)), camera.stage.center());
         self.pawns.clear();
@@ -142,9 +143,8 @@ impl Stage {
             let slack = if self.detail >= detail { STICKINESS } else { 1.0 };
             self.pawns.len() as f64 <= most * slack && 1.0 / scale <= coarsest * slack
         };
-        view.detail = DETAIL_LIMITS.into_iter().find(allows).map_or(Detail::Dots, |(detail, ..)| detail);
-        self.detail = view.detail;
-        if view.detail == Detail::Full {
+        self.detail = DETAIL_LIMITS.into_iter().find(allows).map_or(Detail::Dots, |(detail, ..)| detail);
+        if self.detail == Detail::Full {
             // The dead lie under the living, and nobody changes places with a neighbour from one frame to the next.
             self.pawns.sort_by_key(|pawn| (!pawn.is_dead(), pawn.id));
         }
