@@ -39,7 +39,6 @@ impl World {
     pub fn apply_effect(&mut self, id: Id, effect: &str) -> Result<(), Error> {
         self.require_say(id)?;
         let effect = self.content.effects.find(effect)?;
-        self.roster.get(id)?;
         self.act(|world| world.start_effect(id, effect, None));
         Ok(())
     }
@@ -48,7 +47,6 @@ impl World {
     pub fn remove_effect(&mut self, id: Id, effect: &str) -> Result<(), Error> {
         self.require_say(id)?;
         let effect = self.content.effects.find(effect)?;
-        self.roster.get(id)?;
         self.end_effects(id, |active| active.def == effect);
         Ok(())
     }

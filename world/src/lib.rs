@@ -56,7 +56,7 @@ pub use hecs;
 pub use abilities::{AbilityDef, AbilityRow, AbilitySetDef, Behaviour, Lasts, Policy};
 pub use character::{CharacterDef, CharacterRef, Control, Glance, Id, Playing, Spawn, SpeedModifier, Stroke};
 pub use clips::{ClipDef, Mark, MotionKey, StartPose, Swing, Window, WindowKind};
-pub use content::{Content, CoverageRoot, Name, Named, Problem, Ref, Table, TagName};
+pub use content::{Content, CoverageRoot, Name, Problem, Ref, Table, TagName};
 pub use damage::{
     Application, ArmorDef, Blow, Contact, CuesDef, DamageDef, Dealt, EffectRow, GuardDef, Hit, HitEffect, HitStopDef,
     ImpactSlowDef, MaterialDef, Quadrant, ReactionDef, Side, SurfaceScale, SurfaceSetDef, WeaponDef,

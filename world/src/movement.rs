@@ -1,6 +1,6 @@
 //! Walking, root motion, and being carried to a slot.
 
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use serde::Serialize;
 
 use crate::character::Character;
@@ -141,8 +141,7 @@ impl Character {
         }
         self.stance.facing = facing;
         if way != DVec2::ZERO {
-            let limit = DVec3::splat(fracas_kernel::MAX_COORDINATE);
-            self.stance.feet = level.slide(feet, way, def.radius).clamp(-limit, limit);
+            self.stance.feet = level.slide(feet, way, def.radius);
             self.motion.is_unsettled = true;
         }
     }

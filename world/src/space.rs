@@ -54,6 +54,11 @@ impl Stance {
         Frame::UNREAL.pose(self.feet, self.facing.extend(0.0))
     }
 
+    /// Whether the world could have made it.
+    pub fn is_sound(self) -> bool {
+        self.checked().is_ok() && is_unit(self.facing)
+    }
+
     pub fn to_slot(self) -> Slot {
         Slot { position: self.feet.into(), facing: self.facing.extend(0.0).as_vec3().into() }
     }
@@ -67,6 +72,16 @@ impl From<Slot> for Stance {
     fn from(Slot { position, facing: [x, y, _] }: Slot) -> Self {
         Self { feet: position.into(), facing: DVec2::new(x.into(), y.into()).normalize() }
     }
+}
+
+pub(crate) fn is_unit(way: DVec2) -> bool {
+    (way.length_squared() - 1.0).abs() < 1e-6
+}
+
+/// A host's position in the world's frame, if it is within range.
+pub(crate) fn point(frame: &Frame, host: [f64; 3]) -> Result<DVec3, Error> {
+    frame.pose(host, [1.0; 3])?;
+    Ok(frame.to_centimetres(host).into())
 }
 
 /// A host's direction in the world's axes, as long as it was.

@@ -70,7 +70,7 @@ impl TagRegistry {
         self.by_name.contains_key(name)
     }
 
-    /// Whether it has, as an error that suggests a near tag.
+    /// Gives an error that suggests a near tag, unless the content has this one.
     pub fn require(&self, name: &str) -> Result<(), Error> {
         self.find(name).map(drop)
     }

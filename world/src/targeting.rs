@@ -2,10 +2,10 @@
 
 use fracas_kernel::{Aim, PickerDef, PickerId, ScoredDef, Teams};
 
-use crate::content::{Key, def};
+use crate::content::def;
 use crate::error::Error;
 use crate::net::Order;
-use crate::{CharacterDef, Event, Id, World};
+use crate::{Event, Id, World};
 
 const CHECKED: &str = "the picker and its scorer were checked";
 
@@ -23,20 +23,20 @@ def! {
 impl World {
     /// Whom a character would choose now, aiming along its steering if it has any. This changes nothing.
     pub fn select_target(&mut self, id: Id) -> Result<Option<Id>, Error> {
-        self.targeting_of(id)?;
+        self.require_targeting(id)?;
         Ok(self.best_choice(id))
     }
 
     /// [`select_target`](Self::select_target) for many characters, far sooner than one at a time.
     pub fn select_targets(&mut self, ids: &[Id]) -> Result<Vec<Option<Id>>, Error> {
-        ids.iter().try_for_each(|&id| self.targeting_of(id).map(drop))?;
+        ids.iter().try_for_each(|&id| self.require_targeting(id))?;
         Ok(self.best_choices(ids))
     }
 
     /// Aims a character's attacks at someone, or at nobody. A move that aims chooses again as it starts.
     pub fn set_target(&mut self, id: Id, target: Option<Id>) -> Result<(), Error> {
         self.require_say(id)?;
-        self.targeting_of(id)?;
+        self.require_targeting(id)?;
         target.map(|target| self.roster.entity(target)).transpose()?;
         self.roster.change(id).map(|character| character.target = target.filter(|&target| target != id))
     }
@@ -45,19 +45,15 @@ impl World {
     /// a lock whose target has despawned or is not targetable.
     pub fn set_lock(&mut self, id: Id, lock: Option<Id>) -> Result<(), Error> {
         self.require_say(id)?;
-        self.targeting_of(id)?;
+        self.require_targeting(id)?;
         lock.map(|lock| self.roster.entity(lock)).transpose()?;
         self.change_lock(id, lock.filter(|&lock| lock != id));
         Ok(())
     }
 
-    fn targeting_of(&self, id: Id) -> Result<Key<CharacterDef>, Error> {
-        let def = self.roster.get(id)?.def;
-        self.content.characters[def]
-            .targeting
-            .as_ref()
-            .map(|_| def)
-            .ok_or_else(|| Error::Lacks { id, what: "targeting".into() })
+    fn require_targeting(&self, id: Id) -> Result<(), Error> {
+        let def = &self.content.characters[self.roster.get(id)?.def];
+        if def.targeting.is_some() { Ok(()) } else { Err(Error::Lacks { id, what: "targeting".into() }) }
     }
 
     pub(crate) fn change_lock(&mut self, id: Id, lock: Option<Id>) {

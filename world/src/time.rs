@@ -5,13 +5,15 @@ use std::ops::{Add, AddAssign, Sub, SubAssign};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::error::{Error, require};
+
 /// A moment or a duration. Files hold it as seconds.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Time(i64);
 
 impl Time {
     /// Every usual tick rate divides this, and so does a ten-thousandth of a second.
-    pub(crate) const UNITS_PER_SECOND: i64 = 7_200_000;
+    const UNITS_PER_SECOND: i64 = 7_200_000;
     /// No time at all.
     pub const ZERO: Self = Self(0);
     /// The longest that a definition or a call may give: a day.
@@ -50,6 +52,10 @@ impl Time {
     /// Whether it is from zero to [`LONGEST`](Self::LONGEST).
     pub fn is_usable(self) -> bool {
         (Self::ZERO..=Self::LONGEST).contains(&self)
+    }
+
+    pub(crate) fn require_usable(self, what: &'static str) -> Result<(), Error> {
+        require(self.is_usable(), what, "from 0 to 86400 seconds")
     }
 }
 

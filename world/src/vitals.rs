@@ -3,7 +3,7 @@
 use fracas_kernel::Tag;
 
 use crate::character::Character;
-use crate::content::{Linked, TagName, def};
+use crate::content::{Linked, Report, TagName, def};
 use crate::error::{Error, require};
 use crate::{Id, World};
 
@@ -31,6 +31,16 @@ def! {
         /// Not negative.
         amount: f64 => amount,
     }
+}
+
+pub(crate) fn check(content: &Linked, report: &mut Report) {
+    report.each_named("characters", &content.characters, |report, _, def| {
+        report.each("pools", &def.pools, |report, pool| {
+            if def.pools.iter().find(|other| other.pool == pool.pool).is_some_and(|first| !std::ptr::eq(first, pool)) {
+                report.error_at("pool", "repeated_name", "this pool is listed twice; remove one");
+            }
+        });
+    });
 }
 
 impl Character {

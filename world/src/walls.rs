@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_kernel::Frame;
+use fracas_kernel::{Frame, MAX_COORDINATE};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,7 @@ use crate::content::{Key, Linked};
 use crate::damage::MaterialDef;
 use crate::error::{Error, require};
 use crate::extend::Physics;
-use crate::space::nearest_on_segment;
+use crate::space::{self, nearest_on_segment};
 
 /// A segment on the ground with a thickness, as tall as the world.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,7 @@ pub(crate) struct Wall {
 impl Wall {
     /// Whether [`World::add_wall`] could have made it.
     pub fn suits(&self, content: &Linked) -> bool {
-        self.ends.iter().all(|end| end.abs().max_element() <= fracas_kernel::MAX_COORDINATE && end.is_finite())
+        self.ends.iter().all(|end| end.abs().max_element() <= MAX_COORDINATE && end.is_finite())
             && (0.5..=1e6).contains(&self.half_thickness)
             && self.material.is_none_or(|key| content.materials.holds(key))
     }
@@ -53,7 +53,7 @@ impl Wall {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Level<'a> {
-    pub walls: &'a [Wall],
+    walls: &'a [Wall],
     physics: Option<&'a dyn Physics>,
     frame: &'a Frame,
 }
@@ -68,7 +68,7 @@ impl<'a> Level<'a> {
             || self.physics.is_some_and(|physics| physics.blocks(self.frame.from_centimetres(feet.into()), radius))
     }
 
-    /// Where a circle ends up when it tries to move, sliding along what it meets.
+    /// Where a circle ends up when it tries to move, sliding along what it meets and staying within range.
     #[inline]
     pub fn slide(&self, from: DVec3, by: DVec2, radius: f64) -> DVec3 {
         let ground = from.truncate();
@@ -83,7 +83,7 @@ impl<'a> Level<'a> {
                     .unwrap_or(from);
             }
         }
-        to
+        to.clamp(DVec3::splat(-MAX_COORDINATE), DVec3::splat(MAX_COORDINATE))
     }
 
     fn slide_along_walls(&self, from: DVec2, by: DVec2, radius: f64) -> DVec2 {
@@ -126,10 +126,9 @@ impl World {
     ) -> Result<(), Error> {
         self.require_authority()?;
         let frame = &self.settings.frame;
-        [from, to].into_iter().try_for_each(|end| frame.pose(end, [1.0; 3]).map(drop))?;
+        let ends = [space::point(frame, from)?.truncate(), space::point(frame, to)?.truncate()];
         require((1.0..=1e6).contains(&thickness_cm), "a wall's thickness", "from 1 cm to 10 km")?;
         let material = material.map(|name| self.content.materials.find(name)).transpose()?;
-        let ends = [from, to].map(|end| DVec3::from(frame.to_centimetres(end)).truncate());
         Arc::make_mut(&mut self.state.walls).push(Wall { ends, half_thickness: thickness_cm / 2.0, material });
         Ok(())
     }

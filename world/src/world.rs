@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::content::{Content, Key, Linked};
 use crate::damage::USUAL_HIT_STOP_CAP;
 use crate::equipment::Loose;
-use crate::error::{Error, require};
+use crate::error::Error;
 use crate::extend::{Extensions, Physics};
 use crate::input::{Press, Queued};
 use crate::net::{Net, NetSettings, Peer};
@@ -54,7 +54,7 @@ impl Default for Settings {
 /// Characters, and every rule of their fight.
 pub struct World {
     pub(crate) content: Arc<Linked>,
-    /// Of the content and the settings, so that a snapshot is restored only where it means the same.
+    /// Of the content, tick rate, seed and kind of peer, so that a snapshot is restored only where it means the same.
     pub(crate) fingerprint: u64,
     pub(crate) settings: Settings,
     pub(crate) tick_length: Time,
@@ -118,7 +118,7 @@ pub(crate) struct Scratch {
     pub aiming: Vec<(Id, u32)>,
     pub answers: Vec<Answer>,
     /// The contacts that clients have reported for this tick.
-    pub reports: Vec<(Id, crate::traces::Found)>,
+    pub reports: Vec<(Id, crate::traces::Met)>,
     pub sending: crate::net::Buffers,
     pub onlookers: Vec<Onlooker>,
     pub tasks: Vec<crate::advance::Task>,
@@ -133,7 +133,7 @@ impl World {
         let tick_length = Time::per_tick(settings.tick_rate).filter(|_| settings.tick_rate <= 1000);
         let tick_length = tick_length
             .ok_or(Error::OutOfRange { what: "the tick rate", allowed: "a divisor of 7,200,000, up to 1,000" })?;
-        require(settings.hit_stop_cap.is_usable(), "the hit stop cap", "from 0 to 86400 seconds")?;
+        settings.hit_stop_cap.require_usable("the hit stop cap")?;
         settings.net.check()?;
         let (linked, problems) = Linked::new(content, extensions);
         let (content, kernel) = linked.ok_or(Error::Content(problems))?;

@@ -44,6 +44,12 @@ pub(crate) struct Abilities {
     pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
 }
 
+impl Abilities {
+    pub fn is_running(&self, ability: Key<AbilityDef>) -> bool {
+        self.grants.iter().any(|grant| grant.ability == ability && grant.running.is_some())
+    }
+}
+
 impl Grant {
     pub fn row<'a>(&self, content: &'a Linked) -> &'a AbilityRow {
         &content.ability_sets[self.set].abilities[self.row as usize]
@@ -120,7 +126,6 @@ impl World {
     pub fn cancel_abilities(&mut self, id: Id, tag: &str) -> Result<(), Error> {
         self.require_say(id)?;
         let tag = self.content.tags.find(tag)?;
-        self.roster.entity(id)?;
         self.act(|world| world.cancel_tagged(id, &[tag]));
         Ok(())
     }
@@ -136,7 +141,6 @@ impl World {
     pub fn raise(&mut self, id: Id, event: &str) -> Result<(), Error> {
         self.require_say(id)?;
         let tag = self.content.tags.find(event)?;
-        self.roster.entity(id)?;
         self.act(|world| world.state.raised.push_back((id, tag)));
         Ok(())
     }

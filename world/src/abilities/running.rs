@@ -6,7 +6,7 @@ use super::{AbilityDef, Behaviour, FOR_OTHER_PEERS, Grant, Lasts, Policy};
 use crate::clips::Owner;
 use crate::content::{Key, Name};
 use crate::net::Order;
-use crate::paired::Origin;
+use crate::paired::AskedBy;
 use crate::tags;
 use crate::time::Time;
 use crate::{Control, Event, Id, World};
@@ -26,8 +26,7 @@ impl World {
     pub(crate) fn obstacle(&self, id: Id, grant: Grant) -> Option<Name> {
         let (content, character) = (&*self.content, self.roster.get(id).ok()?);
         let def = &content.abilities[grant.ability];
-        let is_running =
-            character.abilities.grants.iter().any(|other| other.ability == grant.ability && other.running.is_some());
+        let is_running = character.abilities.is_running(grant.ability);
         let is_searching = matches!(def.does, Some(Behaviour::Paired(_))) && self.is_searching(id, grant.ability);
         let reason = if self.is_for_other_peers(id, grant) {
             FOR_OTHER_PEERS
@@ -60,7 +59,7 @@ impl World {
             return Err(reason);
         }
         match &self.content.abilities[grant.ability].does {
-            Some(Behaviour::Paired(search)) => self.ask(id, search.key(), Origin::Ability(grant.ability)),
+            Some(Behaviour::Paired(search)) => self.ask(id, search.key(), AskedBy::Ability(grant.ability)),
             _ => self.start_ability(id, grant),
         }
         Ok(())
@@ -88,7 +87,7 @@ impl World {
 
         let Ok(character) = self.roster.change(id) else { return };
         // What was cancelled may have revoked it, or started it.
-        let is_running = character.abilities.grants.iter().any(|other| other.ability == key && other.running.is_some());
+        let is_running = character.abilities.is_running(key);
         let held =
             character.abilities_mut().grants.iter_mut().find(|other| (other.set, other.row) == (grant.set, grant.row));
         let Some(held) = held.filter(|_| !is_running) else { return };

@@ -6,7 +6,6 @@ use fracas_kernel::Frame;
 use hecs::Entity;
 
 use super::{Character, Control, Id};
-use crate::clips::Owner;
 use crate::content::{Linked, Name};
 use crate::error::Error;
 use crate::roster::{Roster, WARM_BATCH};
@@ -108,10 +107,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Its move, unless its graph is at the root.
     pub fn current_move(&self) -> Option<&'a Name> {
-        match self.state.track.as_ref()?.owner {
-            Owner::Move(key) => Some(self.content.moves.name(key)),
-            _ => None,
-        }
+        self.state.current_move().map(|key| self.content.moves.name(key))
     }
 
     /// Its clip, from a move, an ability or a role.
@@ -135,8 +131,7 @@ impl<'a> CharacterRef<'a> {
 
     /// Whether an ability of its is running.
     pub fn is_using(&self, ability: &str) -> bool {
-        let ability = self.content.abilities.key(ability);
-        self.state.abilities.grants.iter().any(|grant| Some(grant.ability) == ability && grant.running.is_some())
+        self.content.abilities.key(ability).is_some_and(|key| self.state.abilities.is_running(key))
     }
 
     /// The level that an ability was granted at, if it was.
@@ -163,12 +158,6 @@ impl<'a> CharacterRef<'a> {
     /// Whom it is locked on to.
     pub fn lock(&self) -> Option<Id> {
         self.state.lock.filter(|&id| self.roster.contains(id))
-    }
-}
-
-impl Character {
-    pub(crate) fn time_to_impact(&self) -> Option<Time> {
-        self.track.as_ref().and_then(|track| track.time_to_impact())
     }
 }
 

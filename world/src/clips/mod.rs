@@ -9,7 +9,8 @@ pub(crate) use track::{Owner, Strike, Track};
 
 use crate::character::Character;
 use crate::content::{Key, Linked};
-use crate::error::{Error, require};
+use crate::error::Error;
+use crate::graph::MoveDef;
 use crate::time::Time;
 use crate::{Event, Id, World};
 
@@ -37,6 +38,18 @@ impl Character {
     pub(crate) fn track_numbered(&self, number: u32) -> Option<&Track> {
         self.track.as_ref().filter(|track| track.number == number)
     }
+
+    pub(crate) fn track_numbered_mut(&mut self, number: u32) -> Option<&mut Track> {
+        self.track.as_mut().filter(|track| track.number == number)
+    }
+
+    pub(crate) fn current_move(&self) -> Option<Key<MoveDef>> {
+        if let Owner::Move(key) = self.track.as_ref()?.owner { Some(key) } else { None }
+    }
+
+    pub(crate) fn time_to_impact(&self) -> Option<Time> {
+        self.track.as_ref().and_then(|track| track.time_to_impact())
+    }
 }
 
 /// # Clips
@@ -45,7 +58,7 @@ impl World {
     ///
     /// A clip never runs backward. That of a paired role follows its action's clock, whatever is set here.
     pub fn set_clip_time(&mut self, id: Id, time: Time) -> Result<(), Error> {
-        require(time.is_usable(), "a clip's time", "from 0 to 86400 seconds")?;
+        time.require_usable("a clip's time")?;
         let track = self.roster.change(id)?.track.as_mut().ok_or(Error::Lacks { id, what: "clip playing".into() })?;
         track.next = Some(time);
         Ok(())

@@ -1,114 +1,12 @@
-//! Walks the definitions once, resolving each name and checking each number, and notes every problem with its place.
+//! Walks the definitions once, resolving each name and checking each number.
 
-use std::fmt;
-
-use foldhash::{HashMap, HashSet};
-use fracas_kernel::{Kernel, Path, PickerDef, Step, Tag, Teams};
+use foldhash::HashMap;
+use fracas_kernel::{Kernel, PickerDef, Step, Tag, Teams};
 
 use super::typos::Mentions;
-use super::{Name, Named, Ref, Table};
+use super::{Name, Named, Ref, Report, Table};
 use crate::error::Error;
 use crate::time::Time;
-
-/// Something wrong with the content.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Problem {
-    /// Where it is, from the top of the content.
-    pub path: Path,
-    /// A short name for its kind, such as `unknown_name`, which stays the same from release to release.
-    pub code: &'static str,
-    /// What is wrong, and how to fix it.
-    pub message: String,
-    /// A warning does not stop a world from being made.
-    pub is_warning: bool,
-}
-
-impl fmt::Display for Problem {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{}: {} [{}]", self.path, self.message, self.code)
-    }
-}
-
-/// Collects problems under a path.
-#[derive(Default)]
-pub(crate) struct Report {
-    pub(super) path: Vec<Step>,
-    pub problems: Vec<Problem>,
-}
-
-impl Report {
-    pub fn at(&mut self, step: impl Into<Step>, look: impl FnOnce(&mut Self)) {
-        self.path.push(step.into());
-        look(self);
-        self.path.pop();
-    }
-
-    pub fn each<T>(&mut self, key: &str, items: &[T], mut look: impl FnMut(&mut Self, &T)) {
-        self.at(key, |this| items.iter().enumerate().for_each(|(n, item)| this.at(n, |this| look(this, item))));
-    }
-
-    pub fn each_named<T>(&mut self, key: &str, table: &Table<T>, mut look: impl FnMut(&mut Self, &Name, &T)) {
-        self.at(key, |this| table.iter().for_each(|(name, item)| this.at(&**name, |this| look(this, name, item))));
-    }
-
-    pub fn error(&mut self, code: &'static str, message: impl fmt::Display) {
-        self.problems.push(Problem {
-            path: Path(self.path.clone()),
-            code,
-            message: message.to_string(),
-            is_warning: false,
-        });
-    }
-
-    pub fn error_at(&mut self, key: &str, code: &'static str, message: impl fmt::Display) {
-        self.at(key, |this| this.error(code, message));
-    }
-
-    pub fn warn(&mut self, code: &'static str, message: impl fmt::Display) {
-        self.problems.push(Problem {
-            path: Path(self.path.clone()),
-            code,
-            message: message.to_string(),
-            is_warning: true,
-        });
-    }
-
-    pub fn warn_at(&mut self, key: &str, code: &'static str, message: impl fmt::Display) {
-        self.at(key, |this| this.warn(code, message));
-    }
-
-    /// Keeps a kernel's value, or notes its error.
-    pub fn note<T>(&mut self, result: Result<T, fracas_kernel::Error>) -> Option<T> {
-        let error = match result {
-            Ok(value) => return Some(value),
-            Err(error) => error,
-        };
-        let depth = self.path.len();
-        self.path.extend(error.path().0.iter().cloned());
-        self.error("bad_definition", error.cause());
-        self.path.truncate(depth);
-        None
-    }
-
-    /// Notes each name that a sorted table has twice.
-    pub fn repeats<T>(&mut self, table: &Table<T>) {
-        for pair in table.0.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
-            self.error_at(&pair[0].0, "repeated_name", "this name is used twice; rename or remove one");
-        }
-    }
-
-    /// Drops each problem after the first `count` that is in the place of one of those, as it only follows from it.
-    pub fn drop_echoes(&mut self, count: usize) {
-        let mut later = self.problems.split_off(count);
-        let places: HashSet<_> = self.problems.iter().map(|problem| problem.path.to_string()).collect();
-        later.retain(|problem| !places.contains(&problem.path.to_string()));
-        self.problems.append(&mut later);
-    }
-
-    pub fn has_errors(&self) -> bool {
-        self.problems.iter().any(|problem| !problem.is_warning)
-    }
-}
 
 pub(crate) struct Linker {
     pub report: Report,
@@ -206,6 +104,8 @@ pub(crate) use named;
 pub(crate) mod bounds {
     use super::Report;
 
+    pub const RATES: std::ops::RangeInclusive<f64> = 0.001..=1000.0;
+
     pub fn amount(report: &mut Report, key: &str, value: impl Into<Option<f64>>) {
         if let Some(value) = value.into().filter(|&value| value < 0.0) {
             report.error_at(key, "out_of_range", format_args!("{value} is negative; it must be 0 or more"));
@@ -213,7 +113,7 @@ pub(crate) mod bounds {
     }
 
     pub fn rate(report: &mut Report, key: &str, value: impl Into<Option<f64>>) {
-        if let Some(value) = value.into().filter(|value| !(0.001..=1000.0).contains(value)) {
+        if let Some(value) = value.into().filter(|value| !RATES.contains(value)) {
             report.error_at(key, "out_of_range", format_args!("{value} is no rate; it must be from 0.001 to 1000"));
         }
     }

@@ -2,6 +2,7 @@
 
 mod link;
 mod names;
+mod report;
 #[cfg(feature = "schema")]
 mod schema;
 mod typos;
@@ -10,10 +11,11 @@ use std::ops::Deref;
 
 use fracas_kernel::{ActionDef, Kernel, RowDef, Serial};
 
-pub use link::Problem;
-pub(crate) use link::{Link, Linker, Report, bounds, choice, def, named};
+pub(crate) use link::{Link, Linker, bounds, choice, def, named};
 pub(crate) use names::Key;
 pub use names::{Name, Named, Ref, Table, TagName};
+pub use report::Problem;
+pub(crate) use report::Report;
 
 use crate::abilities::{AbilityDef, AbilitySetDef};
 use crate::character::CharacterDef;
@@ -27,7 +29,7 @@ use crate::input::{InputDef, Trigger};
 use crate::paired::{KindRuleDef, SearchDef, TimelineDef};
 use crate::tags::TagRegistry;
 use crate::telegraphs::StyleSetDef;
-use crate::{abilities, clips, damage, equipment, graph, input, paired, telegraphs};
+use crate::{abilities, clips, damage, equipment, graph, input, paired, telegraphs, vitals};
 
 /// Declares the content's tables, each of which can be named, linked and merged.
 macro_rules! tables {
@@ -162,6 +164,7 @@ impl Linked {
             abilities::check,
             input::check,
             damage::check,
+            vitals::check,
             paired::check,
             equipment::check,
             telegraphs::check,

@@ -55,7 +55,7 @@ impl fmt::Display for Name {
     }
 }
 
-/// A kind of thing that content names.
+/// A kind of thing that content names. It is not exported, as a game cannot add a kind.
 pub trait Named: 'static {
     /// What messages call it.
     const KIND: &'static str;

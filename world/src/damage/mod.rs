@@ -1,12 +1,13 @@
 //! Damage: classifying a blow, dealing it through defense, and its effects.
 
+mod check;
 mod def;
 mod effects;
 mod hit;
 
 use glam::{DVec2, DVec3};
 
-pub(crate) use def::check;
+pub(crate) use check::check;
 pub use def::{
     Application, ArmorDef, Contact, CuesDef, DamageDef, EffectRow, GuardDef, HitEffect, HitStopDef, ImpactSlowDef,
     MaterialDef, ReactionDef, Side, SurfaceScale, SurfaceSetDef, WeaponDef,
@@ -18,7 +19,7 @@ use crate::content::Key;
 use crate::error::{Error, require};
 use crate::event::Missed;
 use crate::net::Taken;
-use crate::space::{degrees_between, host_direction};
+use crate::space::{self, degrees_between, host_direction};
 use crate::{Event, Id, World};
 use hit::{has, has_any};
 
@@ -48,7 +49,7 @@ impl World {
         blow.attacker.into_iter().chain(blow.target).try_for_each(|id| self.roster.entity(id).map(drop))?;
         let material = blow.material.map(|name| self.content.materials.find(name)).transpose()?;
         let (config, [from, point]) =
-            (Some(self.content.damage.find(blow.config)?), [blow.from, blow.point].map(|it| self.place(it)));
+            (Some(self.content.damage.find(blow.config)?), [blow.from, blow.point].map(|it| self.point_from_host(it)));
         Ok(self.hit_of(Impact {
             config,
             attacker: blow.attacker,
@@ -59,9 +60,8 @@ impl World {
         }))
     }
 
-    pub(crate) fn place(&self, host: Option<[f64; 3]>) -> Result<Option<DVec3>, Error> {
-        let frame = &self.settings.frame;
-        Ok(host.map(|host| frame.pose(host, [1.0; 3]).map(|_| frame.to_centimetres(host).into())).transpose()?)
+    pub(crate) fn point_from_host(&self, host: Option<[f64; 3]>) -> Result<Option<DVec3>, Error> {
+        host.map(|host| space::point(&self.settings.frame, host)).transpose()
     }
 
     /// Applies a hit to its target. On a client it does nothing.

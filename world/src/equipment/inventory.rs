@@ -224,8 +224,7 @@ impl World {
         }
     }
 
-    /// Gives a new character its starting items.
-    pub(crate) fn outfit(&mut self, id: Id, body: &EquipmentDef) {
+    pub(crate) fn give_starting_items(&mut self, id: Id, body: &EquipmentDef) {
         let default_item = body.default_item.as_ref().map(|name| self.new_item(name.key()));
         let Ok(character) = self.roster.get_mut(id) else { return };
         character.gear =

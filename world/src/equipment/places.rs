@@ -39,7 +39,7 @@ impl Gear {
     /// Who keeps `item` out of a place. The default item keeps nobody out.
     fn occupant(&self, content: &Linked, place: Tag, item: Item) -> Option<ItemId> {
         let mut others = self.drawn.iter().filter(|it| it.item != item && !self.is_default(it.item));
-        others.find(|it| it.holds(content).any(|row| row.place.tag() == place)).map(|it| it.item.id)
+        others.find(|it| it.is_in(content, place)).map(|it| it.item.id)
     }
 
     /// Where an item would be held. One that is drawn stays where it is, unless another place is asked for.
@@ -55,7 +55,7 @@ impl Gear {
         if asked.is_some_and(|asked| listed().all(|place| place != asked)) {
             return Err(ItemRefusal::UnlistedPlace);
         }
-        let is_there = |it: &&Drawn| asked.is_none_or(|asked| it.holds(content).any(|row| row.place.tag() == asked));
+        let is_there = |it: &&Drawn| asked.is_none_or(|asked| it.is_in(content, asked));
         if let Some(drawn) = self.drawn(item.id).filter(is_there) {
             return Ok(Claim { rows: drawn.rows.clone(), displaced: Vec::new() });
         }

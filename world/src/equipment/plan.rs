@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Item, ItemId, ItemRefusal, ReachOverride, Storage, StowPlace};
 use crate::CharacterRef;
-use crate::clips::{ClipDef, Owner};
+use crate::clips::ClipDef;
 use crate::content::{Name, Ref};
 use crate::extend::Planner;
 
@@ -45,14 +45,13 @@ impl<'a> CharacterRef<'a> {
     pub fn can_change_equipment(&self) -> Result<(), ItemRefusal> {
         let (state, tags) = (self.state, &self.content.tags);
         let (gear, body) = state.outfit(self.content).ok_or(ItemRefusal::Blocked)?;
-        let is_in_move = state.track.as_ref().is_some_and(|track| matches!(track.owner, Owner::Move(_)));
         if state.is_leaving || tags.has(&state.tags, tags.known.equipment_blocked) {
             Err(ItemRefusal::Blocked)
         } else if tags.has_any(&state.tags, &body.cancel_tags) {
             Err(ItemRefusal::CancelTag)
         } else if gear.sequence.is_some() {
             Err(ItemRefusal::Changing)
-        } else if is_in_move && !body.changes_during_moves {
+        } else if state.current_move().is_some() && !body.changes_during_moves {
             Err(ItemRefusal::InMove)
         } else {
             self.planner().is_none_or(|it| it.allows_change(*self)).then_some(()).ok_or(ItemRefusal::Vetoed)

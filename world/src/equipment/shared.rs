@@ -88,7 +88,7 @@ impl Loose {
         self.items.first().is_some_and(|item| item.id == id)
             && self.items.len() <= MOST_ITEMS
             && self.items.iter().all(|item| content.items.holds(item.def))
-            && crate::net::is_sound(self.stance)
+            && self.stance.is_sound()
     }
 }
 

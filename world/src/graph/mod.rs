@@ -13,7 +13,7 @@ use crate::clips::{Owner, Window, WindowKind};
 use crate::content::{Key, Linked};
 use crate::event::{Dropped, Outcome};
 use crate::input::Press;
-use crate::paired::Origin;
+use crate::paired::AskedBy;
 use crate::{Event, Id, World};
 
 /// A character's one buffered press.
@@ -59,13 +59,7 @@ impl World {
         if let Some(tag) = content.tags.first_held(&character.tags, &content.graphs[graph].block_tags) {
             return Err(Dropped::GraphBlocked { tag: tag.name.clone() });
         }
-        Ok((
-            graph,
-            character
-                .track
-                .as_ref()
-                .and_then(|track| if let Owner::Move(key) = track.owner { Some(key) } else { None }),
-        ))
+        Ok((graph, character.current_move()))
     }
 
     /// Offers a press to the node that the character is on. Gives nothing unless that claims it.
@@ -163,7 +157,7 @@ impl World {
             match (failure, &content.moves[key].paired) {
                 (Some(why), _) => drop(first_failure.get_or_insert(why)),
                 (None, Some(search)) => {
-                    self.ask(id, search.key(), Origin::Move(key, press.clone()));
+                    self.ask(id, search.key(), AskedBy::Move(key, press.clone()));
                     return Some(Outcome::Searching { name: name.clone() });
                 }
                 (None, None) => {

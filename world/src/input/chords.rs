@@ -80,9 +80,9 @@ impl World {
 
     /// Abilities hear only the release of a press that was routed.
     fn send_release(&mut self, id: Id, action: Name, tag: Tag, moment: Moment) {
-        let Some(real) = self.controls(id).map(|controls| &mut controls.real) else { return };
-        let place = real.iter().position(|it| moment == Moment::Released && it.0 == action && it.1 == tag);
-        let skips_abilities = place.map(|place| real.remove(place)).is_none();
+        let Some(routed) = self.controls(id).map(|controls| &mut controls.routed) else { return };
+        let place = routed.iter().position(|it| moment == Moment::Released && it.0 == action && it.1 == tag);
+        let skips_abilities = place.map(|place| routed.remove(place)).is_none();
         self.send(id, Press { action: Some(action), skips_abilities, ..Press::new(tag, moment) });
     }
 
@@ -158,7 +158,7 @@ impl World {
             let why = missing.first().map_or(Dropped::Unmapped, |tag| Dropped::Gated { tag: tag.name.clone() });
             self.events.push(Event::InputDropped { who: id, input: content.tags.name(tag), why });
         } else {
-            character.controls().real.push((action.clone(), tag));
+            character.controls().routed.push((action.clone(), tag));
             self.send(id, Press { action: Some(action.clone()), ..Press::new(tag, Moment::Pressed) });
         }
         self.send_waiting_release(id, press);

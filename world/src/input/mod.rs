@@ -28,7 +28,7 @@ pub(crate) struct Controls {
     /// Presses that may yet be part of a chord, oldest first.
     pending: Vec<chords::Pending>,
     /// The presses that were routed and are not yet released.
-    real: Vec<(Name, Tag)>,
+    routed: Vec<(Name, Tag)>,
     is_suspended: bool,
     /// What that will be once the queue has been served.
     will_be_suspended: bool,

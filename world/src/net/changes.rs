@@ -15,7 +15,7 @@ use crate::time::Time;
 use crate::{EffectDef, Event, Id, World};
 
 /// Two sightings of one clip that are this near in its time are of the same playing.
-pub(super) const SAME_PLAYING: Time = Time::from_millis(250);
+const SAME_PLAYING: Time = Time::from_millis(250);
 /// A notify or a flash that was crossed longer ago than this is not raised late.
 const LONGEST_CATCH_UP: Time = Time::from_millis(500);
 /// A correction up to this long is blended over a tick, in centimetres.
@@ -130,12 +130,8 @@ impl World {
         standing.into_iter().for_each(|standing| character.adopt_standing(&content, *standing, |_| Time::NEVER));
         if let Some(doing) = doing {
             character.adopt_clip(&content, doing.clip);
-            let is_in_move = character
-                .track
-                .as_ref()
-                .is_some_and(|it| matches!(it.owner, Owner::Move(key) if content.moves[key].aims));
-            character.motion.aim =
-                aimed_at.filter(|_| is_in_move).and_then(|at| DVec2::try_normalize(at - stance.ground()));
+            let aims = character.current_move().is_some_and(|key| content.moves[key].aims);
+            character.motion.aim = aimed_at.filter(|_| aims).and_then(|at| DVec2::try_normalize(at - stance.ground()));
             (character.target, character.was_cut) = (doing.target, doing.was_cut);
         }
         if let Some(before) = before {

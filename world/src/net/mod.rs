@@ -7,10 +7,12 @@
 mod changes;
 mod client;
 mod link;
+mod log;
 mod notices;
 mod orders;
 mod portrait;
 mod prediction;
+mod rounding;
 mod server;
 mod sight;
 mod wire;
@@ -20,7 +22,6 @@ use serde::Serialize;
 pub use link::SimulatedLink;
 pub(crate) use notices::{Notice, Taken};
 pub(crate) use orders::Order;
-pub(crate) use portrait::is_sound;
 pub(crate) use sight::Buffers;
 pub use wire::{PROTOCOL_VERSION, Rejection};
 

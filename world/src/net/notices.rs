@@ -1,29 +1,24 @@
 //! What happens and leaves no state to send: blows, refusals and releases.
 
-use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use fracas_kernel::{Refusal, Tag};
 use glam::DVec3;
 use serde::{Deserialize, Serialize};
 
-use super::portrait::{coarse, coarse_way, fine, fine_way};
-use super::sight::{STICKINESS, Sight};
+use super::log::Audience;
+use super::rounding::{coarse, coarse_way, fine, fine_way};
 use super::wire::{Rejection, possible};
 use crate::abilities::AbilityDef;
 use crate::content::{Key, Linked, Name};
-use crate::damage::{Contact, DamageDef, Dealt, Hit, HitEffect, Impact, MaterialDef, Rows, Share};
+use crate::damage::{Contact, DamageDef, Dealt, Hit, Impact, MaterialDef, Rows, Share};
 use crate::equipment::ItemDef;
 use crate::space::{direction, host_direction};
-use crate::time::Time;
 use crate::{Event, Id, ItemId, ItemRefusal, Missed, PlayId, PlayRefusal, Released, World};
-
-/// A cue that has waited for longer is dropped.
-const LONGEST_WAIT: Time = Time::from_millis(250);
 
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) enum Notice {
-    Blow(Arc<Blow>),
+    Blow(Arc<SharedBlow>),
     Released {
         play: PlayId,
         role: u8,
@@ -35,7 +30,7 @@ pub(crate) enum Notice {
         ability: Key<AbilityDef>,
     },
     // The rest go only to the client whose character it is.
-    /// By its place among the kernel's refusals, or else the director's.
+    /// By its place among the kernel's refusals. With none, it is `DirectorRefused`.
     PlayRefused(Option<u8>),
     ItemRefused {
         item: ItemId,
@@ -58,118 +53,31 @@ pub(crate) enum Taken {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Blow {
-    attacker: Option<Id>,
-    target: Option<Id>,
-    contact: Contact,
-    config: Option<Key<DamageDef>>,
-    damage: f64,
-    tags: Vec<Tag>,
-    point: [i32; 3],
-    normal: [i8; 3],
-    direction: Option<[i8; 3]>,
-    material: Option<Key<MaterialDef>>,
-    weapon: Option<Key<ItemDef>>,
-    place: Option<Tag>,
+pub(crate) struct SharedBlow {
+    pub(super) attacker: Option<Id>,
+    pub(super) target: Option<Id>,
+    pub(super) contact: Contact,
+    pub(super) config: Option<Key<DamageDef>>,
+    pub(super) damage: f64,
+    pub(super) tags: Vec<Tag>,
+    pub(super) point: [i32; 3],
+    pub(super) normal: [i8; 3],
+    pub(super) direction: Option<[i8; 3]>,
+    pub(super) material: Option<Key<MaterialDef>>,
+    pub(super) weapon: Option<Key<ItemDef>>,
+    pub(super) place: Option<Tag>,
     /// Whether it has its `Hit` event. One that was dealt in steps has none, nor one that only brings cues that waited.
-    is_whole: bool,
+    pub(super) is_whole: bool,
     /// Whether the attacker's own client found it, and so has played what it could ahead.
-    was_reported: bool,
-    taken: Taken,
-    dealt: Dealt,
+    pub(super) was_reported: bool,
+    pub(super) taken: Taken,
+    pub(super) dealt: Dealt,
     /// Those of its config whose gates passed.
-    rows: Rows,
+    pub(super) rows: Rows,
 }
 
-#[derive(Clone, Copy)]
-enum Audience {
-    /// Those who know one of these characters, or, with no character, a place.
-    Near(DVec3, [Option<Id>; 2]),
-    Play(PlayId),
-    Player(Id),
-}
-
-/// The notices that some client has yet to be offered.
-#[derive(Clone, Default)]
-pub(super) struct Log {
-    entries: VecDeque<(Audience, Time, Notice)>,
-    forgotten: usize,
-}
-
-/// One client's place in the log.
-#[derive(Clone, Default)]
-pub(super) struct Reader {
-    /// With none, it is new and has missed nothing.
-    read: Option<usize>,
-    /// Cues that are over the budget, each with when it happened.
-    waiting: Vec<(Time, Arc<Blow>)>,
-    /// As of its last update. A later play is news, and is shown from its start.
-    pub plays_begun: u64,
-}
-
-impl Log {
-    fn end(&self) -> usize {
-        self.forgotten + self.entries.len()
-    }
-
-    pub fn forget_what_is_read<'a>(&mut self, readers: impl Iterator<Item = &'a Reader>) {
-        let read = readers.filter_map(|reader| reader.read).min().unwrap_or(self.end());
-        self.entries.drain(..read - self.forgotten);
-        self.forgotten = read;
-    }
-}
-
-impl Reader {
-    pub fn read(&mut self, world: &World, sight: &Sight, centre: DVec3, player: Option<Id>) -> Vec<Notice> {
-        let Some(log) = world.net.server.as_ref().map(|server| &server.log) else { return Vec::new() };
-        let (reach, Some(read)) = (world.settings.net.near_radius * STICKINESS, self.read.replace(log.end())) else {
-            self.plays_begun = world.state.plays_begun;
-            return Vec::new();
-        };
-        let is_for_it = |audience| match audience {
-            Audience::Near(_, ids) if player.is_some() && ids.contains(&player) => true,
-            Audience::Near(place, ids) => {
-                place.distance_squared(centre) <= reach * reach
-                    && (ids == [None; 2] || ids.into_iter().flatten().any(|id| sight.knows(id)))
-            }
-            Audience::Play(play) => sight.knows_play(play),
-            Audience::Player(id) => player == Some(id),
-        };
-        let unread = log.entries.range(read - log.forgotten..).filter(|entry| is_for_it(entry.0));
-        let Some(budget) = world.settings.net.cues_per_update else {
-            return unread.map(|entry| entry.2.clone()).collect();
-        };
-
-        let waited =
-            std::mem::take(&mut self.waiting).into_iter().filter(|(at, _)| world.state.now - *at <= LONGEST_WAIT);
-        let (all, mut spent) = (
-            waited.map(|(at, blow)| (at, Notice::Blow(blow))).chain(unread.map(|it| (it.1, it.2.clone()))),
-            BTreeMap::new(),
-        );
-        let within_budget = |(at, mut notice)| {
-            if let Notice::Blow(blow) = &mut notice {
-                let (spent, share) = (spent.entry(blow.attacker.or(blow.target)).or_insert(0), blow.share_for(player));
-                let rows = blow.config.map_or(&[][..], |config| &world.content.damage[config].effects);
-                let sends_cues = |n: u32| {
-                    matches!(rows[n as usize].effect, Some(HitEffect::Cues(_))) && rows[n as usize].plays_any(share)
-                };
-                let is_over = |&n: &u32| {
-                    *spent += u32::from(sends_cues(n));
-                    sends_cues(n) && *spent > budget
-                };
-                let (over, kept): (Rows, Rows) = blow.rows.iter().copied().partition(is_over);
-                Arc::make_mut(blow).rows = kept;
-                let later = || Blow { is_whole: false, taken: Taken::Not, rows: over.clone(), ..Blow::clone(blow) };
-                self.waiting.extend((!over.is_empty()).then(|| (at, Arc::new(later()))));
-            }
-            notice
-        };
-        all.map(within_budget).collect()
-    }
-}
-
-impl Blow {
-    fn share_for(&self, player: Option<Id>) -> Share {
+impl SharedBlow {
+    pub(super) fn share_for(&self, player: Option<Id>) -> Share {
         if self.was_reported && self.attacker == player { Share::Rest } else { Share::Whole }
     }
 }
@@ -240,7 +148,7 @@ impl World {
         let (content, frame) = (&*self.content, &self.settings.frame);
         let (point, way) =
             (DVec3::from(frame.to_centimetres(hit.point)), |host| coarse_way(direction(frame, host).to_array()));
-        let blow = Blow {
+        let blow = SharedBlow {
             attacker: hit.attacker,
             target: hit.target,
             contact: hit.contact,
@@ -284,9 +192,9 @@ impl World {
         self.events.push(event);
     }
 
-    fn show_blow(&mut self, blow: &Blow) {
+    fn show_blow(&mut self, blow: &SharedBlow) {
         let (content, frame) = (self.content.clone(), &self.settings.frame);
-        let Blow { attacker, target, config, material, .. } = *blow;
+        let SharedBlow { attacker, target, config, material, .. } = *blow;
         let way = |way| host_direction(frame, DVec3::from(fine_way(way)).normalize_or(DVec3::Z));
         let hit = Arc::new(Hit {
             contact: blow.contact,

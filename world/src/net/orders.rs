@@ -4,15 +4,15 @@ use fracas_kernel::{MAX_COORDINATE, Tag};
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::portrait::{coarse, coarse_way, fine, fine_way, is_unit};
+use super::rounding::{coarse, coarse_way, fine, fine_way};
 use super::wire::{Rejection, possible};
 use crate::abilities::AbilityDef;
 use crate::content::{Key, Linked};
 use crate::damage::MaterialDef;
 use crate::input::{Moment, Press, Queued};
 use crate::paired::SearchDef;
-use crate::space::Stance;
-use crate::traces::Found;
+use crate::space::{Stance, is_unit};
+use crate::traces::Met;
 use crate::walls::Level;
 use crate::{Id, Request, World};
 
@@ -82,22 +82,19 @@ impl World {
                     by.truncate(),
                     content.characters[character.def].radius,
                 );
-                character.place(Stance {
-                    feet: feet.clamp(DVec3::splat(-MAX_COORDINATE), DVec3::splat(MAX_COORDINATE)),
-                    facing,
-                });
+                character.place(Stance { feet, facing });
             }
             Order::FoundNobody(search) => self.state.missed.push((id, search)),
             Order::Target(target) => self.note_reported_target(id, target),
             Order::Contact { target, material, point, normal } => {
                 let point = point.zip(self.feet_under(id, target)).map(|(by, feet)| feet + fine(by.map(i32::from)));
                 let normal = normal.and_then(|way| DVec3::from(fine_way(way)).try_normalize());
-                self.scratch.reports.push((id, Found { target, point, normal, material }))
+                self.scratch.reports.push((id, Met { target, point, normal, material }))
             }
         }
     }
 
-    pub(crate) fn order_contact(&mut self, attacker: Id, Found { target, point, normal, material }: Found) {
+    pub(crate) fn order_contact(&mut self, attacker: Id, Met { target, point, normal, material }: Met) {
         if !self.is_authority() {
             let short = |steps: i32| steps.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
             let point =

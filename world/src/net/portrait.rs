@@ -6,10 +6,11 @@ use std::hash::{BuildHasher, Hash};
 use std::sync::Arc;
 
 use fracas_kernel::{MAX_COORDINATE, Tag};
-use glam::{DVec2, DVec3};
+use glam::DVec2;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::rounding::{coarse, coarse_way, fine, fine_way};
 use super::wire::{Rejection, possible};
 use crate::Id;
 use crate::abilities::{AbilityDef, AbilitySetDef};
@@ -20,10 +21,8 @@ use crate::effects::ActiveEffect;
 use crate::equipment::Gear;
 use crate::graph::Waiting;
 use crate::input::Press;
-use crate::space::Stance;
+use crate::space::{Stance, is_unit};
 use crate::time::Time;
-
-const STEPS_PER_CM: f64 = 8.0;
 
 pub(super) type Pools = SmallVec<[f64; 3]>;
 
@@ -107,32 +106,7 @@ pub(super) struct Standing {
     pub running: Vec<(u32, Time)>,
 }
 
-pub(super) fn coarse(point: DVec3) -> [i32; 3] {
-    point.to_array().map(|along| (along * STEPS_PER_CM + 0.5_f64.copysign(along)) as i32)
-}
-
-pub(super) fn fine(point: [i32; 3]) -> DVec3 {
-    DVec3::from(point.map(|steps| (f64::from(steps) / STEPS_PER_CM).clamp(-MAX_COORDINATE, MAX_COORDINATE)))
-}
-
-pub(super) fn coarse_way<const N: usize>(way: [f64; N]) -> [i8; N] {
-    way.map(|along| (along * 127.0 + 0.5_f64.copysign(along)) as i8)
-}
-
-pub(super) fn fine_way<const N: usize>(way: [i8; N]) -> [f64; N] {
-    way.map(|along| f64::from(along) / 127.0)
-}
-
-pub(super) fn is_unit(way: DVec2) -> bool {
-    (way.length_squared() - 1.0).abs() < 1e-6
-}
-
-/// Whether the world could have made it.
-pub(crate) fn is_sound(stance: Stance) -> bool {
-    stance.checked().is_ok() && is_unit(stance.facing)
-}
-
-pub(super) fn digest(value: impl Hash) -> u64 {
+fn digest(value: impl Hash) -> u64 {
     foldhash::quality::FixedState::default().hash_one(value)
 }
 
@@ -281,7 +255,7 @@ impl Own {
         let moves = self.steer.length() < 1.001
             && is_way(self.push)
             && self.retreat.is_none_or(|(way, time)| is_way(way) && time.is_usable());
-        possible(is_sound(self.stance) && self.aim.is_none_or(is_unit) && moves, "a movement")?;
+        possible(self.stance.is_sound() && self.aim.is_none_or(is_unit) && moves, "a movement")?;
         let mut presses = self.freed.iter().chain(self.waiting.iter().map(|it| &it.press));
         possible(presses.all(|press| content.tags.holds(press.tag)), "a press")?;
         self.doing.check(content)?;

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use glam::{DVec2, DVec3};
 
-use super::notices::Log;
+use super::log::Log;
 use super::sight::Sight;
 use super::wire::{Frame, LAST_TICK, MOST_BYTES_TO_SERVER, Rejection, Wire, possible};
 use super::{Address, Order};
@@ -217,7 +217,7 @@ impl World {
             for (leeway, speed) in played.leeway.iter_mut().zip([speed * SPEED_MARGIN, VERTICAL_SPEED]) {
                 *leeway = (*leeway + speed * seconds).min(leeway.max(speed * SAVED_SECONDS.max(2.0 * seconds)));
             }
-            if character.play.is_some() && super::is_sound(wanted) {
+            if character.play.is_some() && wanted.is_sound() {
                 character.place(wanted);
             }
         }

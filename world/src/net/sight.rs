@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::DVec3;
 
-use super::notices::Reader;
+use super::log::Reader;
 use super::portrait::{Doing, Own, Place, Pools, Portrait, Standing};
 use super::wire::{Update, Wire};
 use super::{Address, Message};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use fracas_kernel::{Draw, Explanation, Frame, Kernel, Request, RowId, Shape};
 
-use super::search::cast_of;
+use super::start::cast_of;
 use super::{PlayId, SearchDef};
 use crate::content::Name;
 use crate::error::Error;

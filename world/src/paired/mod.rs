@@ -1,5 +1,6 @@
 //! Paired actions: finding one through the kernel, and playing it to the end.
 
+mod asks;
 mod check;
 mod def;
 mod hooks;
@@ -9,13 +10,16 @@ mod registered;
 mod search;
 mod shared;
 mod spots;
+mod start;
 mod timeline;
+mod view;
 
 use std::fmt;
 
 use fracas_kernel::Refusal;
 use serde::{Deserialize, Serialize, Serializer};
 
+pub(crate) use asks::{AskedBy, Asks};
 pub(crate) use check::check;
 pub use def::{
     ClearSpaceDef, HookDef, KindRuleDef, OnAbort, Release, RoleTimeline, SearchDef, Signal, Speed, TimelineAct,
@@ -23,14 +27,15 @@ pub use def::{
 };
 pub use inquest::Inquest;
 pub(crate) use inquest::Watch;
+pub use play::Released;
 pub(crate) use play::{Opening, Play};
-pub use play::{PlayRef, Released, RoleRef};
 pub(crate) use registered::{Part, Pickers, Registered};
-pub(crate) use search::{Asks, Origin};
-pub use search::{Formation, Found};
+pub use search::Found;
 pub(crate) use shared::SharedPlay;
 pub(crate) use spots::Spot;
 pub use spots::{SpotDef, SpotStage};
+pub use start::Formation;
+pub use view::{PlayRef, RoleRef};
 
 macro_rules! id {
     ($(#[$doc:meta])* $name:ident) => {

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::play::Phase;
 use super::{Opening, Part, Play, PlayId, Released, SpotId, SpotStage};
-use crate::content::Linked;
-use crate::net::is_sound;
+use crate::content::{Linked, bounds};
 use crate::time::Time;
 use crate::{Id, World};
 
@@ -62,9 +61,9 @@ impl SharedPlay {
         let mut times = [self.clock, self.hold, self.waited].into_iter().chain(self.roles.iter().map(|role| role.1));
         content.actions.holds(action)
             && [seats.len(), self.roles.len()] == [content.actions[action].roles.len(); 2]
-            && is_sound(anchor)
-            && seats.iter().all(|&(who, slot)| is_once(who) && is_sound(slot))
-            && (0.001..=1000.0).contains(&rate)
+            && anchor.is_sound()
+            && seats.iter().all(|&(who, slot)| is_once(who) && slot.is_sound())
+            && bounds::RATES.contains(&rate)
             && times.all(|time| (Time::ZERO..=Time::LONGEST.times(1e4)).contains(&time))
             && self.rush.is_none_or(|(speed, until)| {
                 (1.0..=1000.0).contains(&speed) && (self.clock..=Time::LONGEST.times(4.0)).contains(&until)

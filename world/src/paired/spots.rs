@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fracas_kernel::{ActionDef, Answer};
 use serde::{Deserialize, Serialize};
 
-use super::search::cast_of;
+use super::start::cast_of;
 use super::{PlayId, PlayRefusal, SpotId};
 use crate::content::{Key, Linked};
 use crate::error::{Error, require};
@@ -45,7 +45,7 @@ impl Spot {
         let roles = content.actions.holds(self.action).then(|| content.actions[self.action].roles.len());
         roles == Some(self.assigned.len())
             && self.instigator < self.assigned.len()
-            && self.anchor.is_none_or(crate::net::is_sound)
+            && self.anchor.is_none_or(Stance::is_sound)
             && self.script.is_none()
     }
 }

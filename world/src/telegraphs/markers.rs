@@ -10,7 +10,7 @@ use super::timing::{Life, Reading, Timing};
 use super::{Shape, Style, StyleSetDef};
 use crate::content::{Key, Name};
 use crate::equipment::ItemId;
-use crate::error::{Error, require};
+use crate::error::Error;
 use crate::time::Time;
 use crate::{Control, Event, Id, World};
 
@@ -144,7 +144,7 @@ impl World {
         length: Time,
     ) -> Result<MarkerHandle, Error> {
         let tags = tags.iter().map(|tag| self.content.tags.find(tag)).collect::<Result<_, _>>()?;
-        require(length.is_usable(), "a marker's length", "from 0 to 86400 seconds")?;
+        length.require_usable("a marker's length")?;
         self.roster.entity(id)?;
         let handle = MarkerHandle(self.sights.issue());
         let notice = Notice {

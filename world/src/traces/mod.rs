@@ -33,8 +33,9 @@ pub struct Touch<'a> {
     pub material: Option<&'a str>,
 }
 
+/// A [`Touch`] in the world's own terms.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Found {
+pub(crate) struct Met {
     pub target: Option<Id>,
     pub point: Option<DVec3>,
     pub normal: Option<DVec3>,
@@ -54,53 +55,50 @@ impl World {
     /// open, or was during the last tick of a clip that is still playing; if not, an event says why.
     pub fn report_contact(&mut self, attacker: Id, touch: Touch) -> Result<(), Error> {
         self.require_control(attacker)?;
-        touch.target.into_iter().chain([attacker]).try_for_each(|id| self.roster.entity(id).map(drop))?;
+        touch.target.map(|id| self.roster.entity(id)).transpose()?;
         let material = touch.material.map(|name| self.content.materials.find(name)).transpose()?;
         require(touch.normal.iter().flatten().all(|part| part.is_finite()), "a normal", "finite")?;
         let normal = touch.normal.and_then(|normal| space::direction(&self.settings.frame, normal).try_normalize());
-        let found = Found { target: touch.target, point: self.place(touch.point)?, normal, material };
-        self.act(|world| world.take_report(attacker, found, None));
+        let met = Met { target: touch.target, point: self.point_from_host(touch.point)?, normal, material };
+        self.act(|world| world.take_report(attacker, met, None));
         Ok(())
     }
 
     /// The contacts that clients have reported for this tick.
     pub(crate) fn land_reports(&mut self) {
-        for (attacker, found) in std::mem::take(&mut self.scratch.reports) {
+        for (attacker, met) in std::mem::take(&mut self.scratch.reports) {
             if self.is_replaying() {
-                self.slow_anyway(attacker, found, LATENESS);
-            } else if found.target.is_none_or(|target| self.roster.contains(target)) {
-                self.take_report(attacker, found, Some(self.slack_for(attacker, found.target)));
+                self.slow_anyway(attacker, met, LATENESS);
+            } else if met.target.is_none_or(|target| self.roster.contains(target)) {
+                self.take_report(attacker, met, Some(self.slack_for(attacker, met.target)));
             }
         }
     }
 
     /// A client's report may be out of reach by its `slack`. The host's own has none, and is believed.
-    fn take_report(&mut self, attacker: Id, found: Found, slack: Option<f64>) {
+    fn take_report(&mut self, attacker: Id, met: Met, slack: Option<f64>) {
         let (lateness, mut why) = (slack.map_or(Time::ZERO, |_| LATENESS), Missed::NoWindow);
         // Of windows that overlap or meet, the first that can take it does.
         for sweep in self.open_windows(attacker, lateness) {
-            match self.obstacle_to_report(&sweep, found.target, slack.unwrap_or(f64::INFINITY)) {
+            match self.obstacle_to_report(&sweep, met.target, slack.unwrap_or(f64::INFINITY)) {
                 Some(obstacle) => why = obstacle,
-                None => match self.mark_struck(&sweep, found.target) {
-                    Ok(()) => return self.land_sweep(&sweep, found),
+                None => match self.mark_struck(&sweep, met.target) {
+                    Ok(()) => return self.land_sweep(&sweep, met),
                     Err(passed) => why = passed.why,
                 },
             }
         }
         if slack.is_some() {
-            self.slow_anyway(attacker, found, lateness);
-            found
-                .target
-                .into_iter()
-                .for_each(|target| self.tell_player(attacker, || Notice::HitMissed { target, why }));
+            self.slow_anyway(attacker, met, lateness);
+            met.target.into_iter().for_each(|target| self.tell_player(attacker, || Notice::HitMissed { target, why }));
         }
-        self.miss(attacker, found, why);
+        self.miss(attacker, met, why);
     }
 
     /// The client's swing has slowed, whatever becomes of its report, so this copy must too.
-    fn slow_anyway(&mut self, attacker: Id, found: Found, lateness: Time) {
+    fn slow_anyway(&mut self, attacker: Id, met: Met, lateness: Time) {
         if let Some(sweep) = self.open_windows(attacker, lateness).first() {
-            self.run_slows(&self.hit_by(sweep, found));
+            self.run_slows(&self.hit_by(sweep, met));
         }
     }
 
@@ -131,34 +129,34 @@ impl World {
         (target.stance.feet.distance(attacker.stance.feet) > range).then_some(Missed::OutOfRange)
     }
 
-    fn miss(&mut self, attacker: Id, found: Found, why: Missed) {
-        self.events.extend(found.target.map(|target| Event::HitMissed { attacker: Some(attacker), target, why }));
+    fn miss(&mut self, attacker: Id, met: Met, why: Missed) {
+        self.events.extend(met.target.map(|target| Event::HitMissed { attacker: Some(attacker), target, why }));
     }
 
     /// Notes every touch before dealing any, so that two blows on one tick both land.
     pub(crate) fn land_touches(&mut self, touches: &mut [Touched]) {
         touches.sort_by(Touched::order);
         let mut contacts = Vec::new();
-        let both = |sweep: &Sweep, found: &Found| found.target.into_iter().chain([sweep.attacker]);
+        let both = |sweep: &Sweep, met: &Met| met.target.into_iter().chain([sweep.attacker]);
         self.for_each_warm(
             &*touches,
-            |it| both(&it.sweep, &it.found),
-            |world, &Touched { ref sweep, found, .. }| {
-                if found.target.is_none_or(|target| world.may_hit(sweep, target)) {
-                    match world.mark_struck(sweep, found.target) {
-                        Ok(()) => contacts.push((sweep, found)),
+            |it| both(&it.sweep, &it.met),
+            |world, &Touched { ref sweep, met, .. }| {
+                if met.target.is_none_or(|target| world.may_hit(sweep, target)) {
+                    match world.mark_struck(sweep, met.target) {
+                        Ok(()) => contacts.push((sweep, met)),
                         Err(Passed { is_repeat: true, .. }) => {}
-                        Err(Passed { why, .. }) => world.miss(sweep.attacker, found, why),
+                        Err(Passed { why, .. }) => world.miss(sweep.attacker, met, why),
                     }
                 }
             },
         );
         self.for_each_warm(
             contacts,
-            |(sweep, found)| both(sweep, found),
-            |world, (sweep, found)| match world.is_spent(sweep) {
-                true => world.miss(sweep.attacker, found, Missed::Spent),
-                false => world.land_sweep(sweep, found),
+            |(sweep, met)| both(sweep, met),
+            |world, (sweep, met)| match world.is_spent(sweep) {
+                true => world.miss(sweep.attacker, met, Missed::Spent),
+                false => world.land_sweep(sweep, met),
             },
         );
     }
@@ -177,8 +175,8 @@ impl World {
         let is_intangible = target
             .and_then(|id| self.roster.get(id).ok())
             .is_some_and(|it| content.tags.has(&it.tags, content.tags.known.intangible));
-        let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track.as_mut());
-        let Some(track) = track.filter(|track| track.number == sweep.track) else {
+        let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track_numbered_mut(sweep.track));
+        let Some(track) = track else {
             return Err(Passed { why: Missed::NoWindow, is_repeat: false });
         };
         let hit_so_far =
@@ -211,7 +209,7 @@ impl World {
             .is_ok_and(|it| it.track_numbered(sweep.track).is_some_and(is_spent) || !it.still_has(sweep.blade))
     }
 
-    fn hit_by(&self, sweep: &Sweep, Found { target, point, normal, material }: Found) -> Hit {
+    fn hit_by(&self, sweep: &Sweep, Met { target, point, normal, material }: Met) -> Hit {
         let content = &*self.content;
         let terms = sweep.terms(content);
         let mut hit = self.hit_of(Impact {
@@ -232,15 +230,12 @@ impl World {
         hit
     }
 
-    fn land_sweep(&mut self, sweep: &Sweep, found: Found) {
-        self.order_contact(sweep.attacker, found);
-        let dealt = self.land(self.hit_by(sweep, found), self.is_played_by_client(sweep.attacker));
+    fn land_sweep(&mut self, sweep: &Sweep, met: Met) {
+        self.order_contact(sweep.attacker, met);
+        let dealt = self.land(self.hit_by(sweep, met), self.is_played_by_client(sweep.attacker));
         if dealt.has_result(self.content.tags.text(self.content.tags.known.parried)) {
-            let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track.as_mut());
-            track
-                .filter(|track| track.number == sweep.track)
-                .into_iter()
-                .for_each(|track| track.spent |= 1 << sweep.window);
+            let track = self.roster.get_mut(sweep.attacker).ok().and_then(|it| it.track_numbered_mut(sweep.track));
+            track.into_iter().for_each(|track| track.spent |= 1 << sweep.window);
         }
     }
 }

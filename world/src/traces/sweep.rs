@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use fracas_kernel::{Neighbourhood, Probe, Teams};
 use glam::{DVec2, DVec3};
 
-use super::Found;
+use super::Met;
 use super::fan::{Fan, STEP_CM};
 use crate::Id;
 use crate::clips::{ClipDef, Swing, Track};
@@ -61,17 +61,15 @@ impl Sweep {
 #[derive(Clone, Copy)]
 pub(crate) struct Touched {
     pub sweep: Sweep,
-    pub found: Found,
+    pub met: Met,
     distance_squared: f64,
 }
 
 impl Touched {
     /// By attacker and window, and then the nearest first. Walls that tie keep their order.
     pub fn order(&self, other: &Self) -> Ordering {
-        let (sweep, target) = (
-            |it: &Self| (it.sweep.attacker, it.sweep.window),
-            |it: &Self| (it.found.target.is_none(), it.found.target),
-        );
+        let (sweep, target) =
+            (|it: &Self| (it.sweep.attacker, it.sweep.window), |it: &Self| (it.met.target.is_none(), it.met.target));
         let nearer = || self.distance_squared.total_cmp(&other.distance_squared);
         sweep(self).cmp(&sweep(other)).then_with(nearer).then_with(|| target(self).cmp(&target(other)))
     }
@@ -149,9 +147,9 @@ impl Sweeper {
     ) {
         // The exact test is generous by up to a step, and no verdict may depend on whether a probe met the body.
         self.probes.iter_mut().for_each(|probe| probe.radius += (margin * 1.01 + 2.0 * STEP_CM) as f32);
-        let met = prober.meet(near, &self.probes, figures);
+        let nearby = prober.meet(near, &self.probes, figures);
         touches.extend(
-            met.filter_map(|(n, target)| self.strokes[n].touch(target, content.characters[target.kind].radius)),
+            nearby.filter_map(|(n, target)| self.strokes[n].touch(target, content.characters[target.kind].radius)),
         );
         for stroke in self.strokes.iter().filter(|_| !walls.is_empty()) {
             let (middle, radius) = stroke.fan.bounds();
@@ -170,17 +168,16 @@ impl Stroke {
         let touches = !self.done.contains(&Some(target.id))
             && left >= 0.0
             && Fan { reach: left.sqrt(), ..self.fan }.touches(path(), radius);
-        let found = Found { target: Some(target.id), ..Found::default() };
-        touches.then(|| Touched { sweep: self.sweep, found, distance_squared: offset.length_squared() })
+        let met = Met { target: Some(target.id), ..Met::default() };
+        touches.then(|| Touched { sweep: self.sweep, met, distance_squared: offset.length_squared() })
     }
 
     fn bite(&self, wall: &Wall) -> Option<Touched> {
         let point = self.fan.meets(wall.ends, wall.half_thickness)?;
         let normal = wall.normal(point, self.feet.truncate());
         let point = (point + normal * wall.half_thickness).extend(self.feet.z);
-        let found =
-            Found { target: None, point: Some(point), normal: Some(normal.extend(0.0)), material: wall.material };
-        Some(Touched { sweep: self.sweep, found, distance_squared: point.distance_squared(self.feet) })
+        let met = Met { target: None, point: Some(point), normal: Some(normal.extend(0.0)), material: wall.material };
+        Some(Touched { sweep: self.sweep, met, distance_squared: point.distance_squared(self.feet) })
     }
 }
 
