@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use fracas_benches::{Fracas, Workload, baselines, scalar_grid};
+use fracas_benches::{Fracas, Operation, Workload, baselines, scalar_grid};
 use fracas_kernel::scene::Scene;
 
 #[test]
@@ -27,8 +27,8 @@ fn contenders_give_the_references_answers_on_every_workload() {
             if tick == 1 && Workload::HEADLINE.contains(&workload) {
                 let scene = Scene { tick, ..crowd.scene(&(workload.content)()) };
                 let reference = match workload.operation {
-                    fracas_benches::Operation::Find => fracas_reference::find(&scene),
-                    fracas_benches::Operation::Pair => fracas_reference::pair(&scene),
+                    Operation::Find => fracas_reference::find(&scene),
+                    Operation::Pair => fracas_reference::pair(&scene),
                 };
                 let fit = |it: fracas_reference::Fit| fracas_benches::Fit {
                     row: it.row,
@@ -39,10 +39,8 @@ fn contenders_give_the_references_answers_on_every_workload() {
                 assert_eq!(expected, reference, "{}", workload.name);
             }
         }
-        assert!(
-            casts > 0 && (refusals > 0 || workload.operation == fracas_benches::Operation::Find),
-            "{}: {casts} casts and {refusals} refusals",
-            workload.name
-        );
+        // In a dense crowd everyone finds something, and a handful of requests may all succeed.
+        let must_refuse = Workload::HEADLINE.contains(&workload) && workload.operation == Operation::Pair;
+        assert!(casts > 0 && (refusals > 0 || !must_refuse), "{}: {casts} casts, {refusals} refusals", workload.name);
     }
 }

@@ -31,7 +31,7 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
         format!("the scenario has {}", counted(findings.errors(), "error"))
     })?;
     eprint!("{}", run.warnings());
-    run.world.set_executor(options.threads.executor()?);
+    run.set_executor(std::sync::Arc::new(options.threads.executor()?));
 
     let player =
         options.client.as_deref().map(|name| run.id_of(name)).transpose().map_err(|it| format!("--client: {it}"))?;

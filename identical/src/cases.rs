@@ -103,11 +103,9 @@ fn answers(content: &Content, crowd: &Crowd, (backend, threads): (Backend, Rayon
 }
 
 fn ending(scenario: Scenario, (backend, threads): (Backend, Rayon)) -> Result<u64, Box<dyn Error>> {
-    let (mut run, threads) = (scenario.start(&Extensions::default())?, Arc::new(threads));
-    for world in run.clients.iter_mut().map(|client| &mut client.world).chain([&mut run.world]) {
-        world.set_backend(backend)?;
-        world.set_executor(threads.clone());
-    }
+    let mut run = scenario.start(&Extensions::default())?;
+    run.set_executor(Arc::new(threads));
+    run.worlds_mut().try_for_each(|world| world.set_backend(backend))?;
     while !run.is_over() {
         run.step()?;
     }

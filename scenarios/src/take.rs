@@ -35,7 +35,7 @@ impl Take {
         memory: usize,
     ) -> Result<Self, Findings> {
         let mut run = scenario.start(extensions)?;
-        run.world.set_executor(executor.clone());
+        run.set_executor(executor.clone());
         let (extensions, bookmarks) = (extensions.clone(), Bookmarks::new(memory));
         Ok(Self { run, extensions, executor, played: Vec::new(), done: 0, bookmarks, furthest: 0 })
     }
@@ -133,7 +133,7 @@ impl Take {
 
     fn start_again(&mut self) {
         self.run = self.run.scenario().clone().start(&self.extensions).expect("it has started before");
-        self.run.world.set_executor(self.executor.clone());
+        self.run.set_executor(self.executor.clone());
     }
 
     /// Whether anything has been done since the last tick, which a replay up to this moment would lack.

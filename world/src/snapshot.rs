@@ -97,6 +97,7 @@ impl World {
         self.roster.restore(&snapshot.characters);
         self.state.clone_from(&snapshot.state);
         self.events.clone_from(&snapshot.events);
+        self.scratch.delivered.clear();
         self.net.clone_from(&snapshot.net);
         self.warned.clone_from(&snapshot.warned);
         self.sights.clone_from(&snapshot.sights);

@@ -94,7 +94,7 @@ impl World {
         self.scratch.intents = intents;
     }
 
-    /// What the last [`step`](Self::step) returned.
+    /// What the last [`step`](Self::step) returned, or nothing after a [`restore`](Self::restore).
     pub fn events(&self) -> &[Event] {
         &self.scratch.delivered
     }

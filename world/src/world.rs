@@ -138,8 +138,10 @@ impl World {
         let (linked, problems) = Linked::new(content, extensions);
         let (content, kernel) = linked.ok_or(Error::Content(problems))?;
         let content_hash = crate::snapshot::hash_of(&(&*content, settings.tick_rate));
+        let Settings { frame, tick_rate: _, seed, hit_stop_cap, peer, net } = settings;
+        let frame = (frame.axes().map(|axis| axis as u8), frame.centimetres_per_unit());
         let mut world = Self {
-            fingerprint: crate::snapshot::hash_of(&(content_hash, settings.seed, settings.peer)),
+            fingerprint: crate::snapshot::hash_of(&(content_hash, frame, seed, hit_stop_cap, peer, net)),
             net: Net::new(settings.peer, content_hash),
             widest_radius: content.characters.iter().map(|(_, def)| def.radius).fold(0.0, f64::max),
             farthest_socket: content.farthest_socket(),

@@ -6,6 +6,7 @@ mod build;
 mod chunks;
 mod cull;
 mod grid;
+mod radii;
 mod sort;
 
 use std::ops::Range;
@@ -21,7 +22,7 @@ use crate::executor::Crew;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::Point;
 use crate::library::Library;
-use crate::simd::{Ints, Lanes, Mask, Scalar, vectorized};
+use crate::simd::{Ints, Lanes, Mask, Scalar};
 
 #[derive(Default)]
 pub(crate) struct Index {
@@ -36,8 +37,8 @@ pub(crate) struct Index {
     columns: [Vec<i32>; 6],
     /// Each body's cell by slot, or with one cell the slot of each rank.
     cells: Vec<i32>,
-    /// The largest body radius in centimetres, if any action requires clear slots.
-    pub largest_radius: f32,
+    /// Kept only if any action requires clear slots.
+    pub radii: radii::Radii,
     band_ends: Vec<i32>,
     /// How many bodies come before the end of each band.
     band_totals: Vec<AtomicU32>,
@@ -134,16 +135,13 @@ impl Index {
             return;
         }
         if library.checks_slots {
-            // Bits order as the radii do, and those of a flawed one are below zero.
-            let bits =
-                vectorized!(s, { bodies.radii.iter().fold(0, |largest, radius| largest.max(radius.to_bits() as i32)) });
-            self.largest_radius = f32::from_bits(bits as u32);
+            self.radii.measure(s, bodies);
         }
         if wants_cells {
             self.build(s, crew, bodies, Grid::fit(bodies, demand.radius));
             self.is_current = true;
         } else {
-            let interest = if bodies.len() > Interest::FEWEST_BODIES { interest(self.largest_radius) } else { None };
+            let interest = if bodies.len() > Interest::FEWEST_BODIES { interest(self.radii.largest) } else { None };
             self.build_one_cell(s, bodies, interest.as_ref());
             self.is_current = interest.is_none();
         }

@@ -50,7 +50,7 @@ impl Kernel {
         let slot = self.bodies.insert(body)?;
         if before == Some(feet(self.bodies.places[slot])) {
             self.index.refresh(Portable, &self.bodies, slot);
-            self.index.largest_radius = self.index.largest_radius.max(self.bodies.radii[slot]);
+            self.index.radii.note(slot, self.bodies.radii[slot]);
         } else {
             self.index.invalidate();
         }
@@ -117,7 +117,7 @@ impl Kernel {
     pub fn set_radius(&mut self, id: u32, radius: f32) -> Result<(), Error> {
         amount(radius).at("radius")?;
         self.change(id, |bodies, slot| bodies.set_radius(slot, radius))?;
-        self.index.largest_radius = self.index.largest_radius.max(radius);
+        self.index.radii.note(self.bodies.get(id)?.slot, radius);
         Ok(())
     }
 

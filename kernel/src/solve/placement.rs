@@ -3,12 +3,13 @@
 use std::ops::ControlFlow;
 
 use super::Context;
-use super::formation::{Formation, centimetres, facing_of};
+use super::formation::{Formation, Seating, centimetres, facing_of};
 use crate::answer::Refusal;
 use crate::bodies::Bodies;
 use crate::frame::{STEPS_PER_CM, displaced};
 use crate::geometry::{Arc, HalfAngle, Point};
 use crate::hooks::CastRef;
+use crate::index::Scanned;
 use crate::library::RowRef;
 use crate::simd::{Floats, Ints, Lanes, Mask, Scalar, SetBits, vectorized};
 
@@ -78,28 +79,35 @@ pub(crate) fn obstacles<S: Lanes>(
     let (bodies, index, origin) = (cx.bodies, cx.index, cast.asker.origin);
     let (spot, radius) = (cast.slot_position(role), bodies.radii[cast.seating.slots[role] as usize]);
     let room = |bystander: f32| radius * STEPS_PER_CM + bystander * STEPS_PER_CM;
-    let widest = room(index.largest_radius);
+    let (widest, giants) = (room(index.radii.usual), &index.radii.giants);
     let block = index.grid.blocks(Scalar, Point::splat(Scalar, origin).ground() + spot.ground, widest);
 
     let reach =
         cast.asker.reach(s, spot.ground.x.abs() + spot.ground.y.abs() + spot.z.abs() + widest, HalfAngle::ALL_ROUND);
     let (columns, mut is_clear) = (index.columns(), true);
+    let mut offer = |bystander: usize, gap: f32| {
+        let room = room(bodies.radii[bystander]);
+        let blocks = gap < room * room;
+        is_clear &= !blocks;
+        if blocks { report(Obstacle::Body(bystander)) } else { ControlFlow::Continue(()) }
+    };
     for span in index.spans(&block) {
         for rank in span.clone().step_by(S::COUNT) {
             let body = columns.load(s, rank);
             let gaps = reach.feet(s, body.point).distance_squared(spot.spread(s));
-            let mut near = s.first(span.end - rank) & body.is_sound(s) & gaps.lt(s.float(widest * widest));
-            for (_, member) in cast.seating.members() {
-                near = near & !body.slots().eq(s.int(member as i32));
-            }
-            for lane in near.each() {
+            let near = s.first(span.end - rank) & gaps.lt(s.float(widest * widest));
+            for lane in (near & stand_by(s, &body, cast.seating)).each() {
                 let bystander = index.slot((rank + lane) as i32);
-                let room = room(bodies.radii[bystander]);
-                if { gaps }.lanes()[lane] < room * room {
-                    is_clear = false;
-                    report(Obstacle::Body(bystander))?;
+                if !giants.contains(&bystander) {
+                    offer(bystander, { gaps }.lanes()[lane])?;
                 }
             }
+        }
+    }
+    for &giant in giants {
+        let body = Scanned::from_slots(Scalar, bodies, Scalar.int(giant as i32));
+        if stand_by(Scalar, &body, cast.seating) {
+            offer(giant, Point::splat(Scalar, origin).to(Scalar, body.point).distance_squared(spot))?;
         }
     }
 
@@ -109,4 +117,14 @@ pub(crate) fn obstacles<S: Lanes>(
         Some(walls) if is_clear && walls.blocks(spot(), radius) => report(Obstacle::Wall),
         _ => ControlFlow::Continue(()),
     }
+}
+
+/// The lanes whose body is sound, and not in the cast.
+#[cfg_attr(optimized, inline(always))]
+fn stand_by<S: Lanes>(s: S, body: &Scanned<S>, cast: &Seating) -> S::M {
+    let mut lanes = body.is_sound(s);
+    for (_, member) in cast.members() {
+        lanes = lanes & !body.slots().eq(s.int(member as i32));
+    }
+    lanes
 }

@@ -28,7 +28,7 @@ fn change(scene: &mut Scene, kernel: &mut Kernel, tags: &[String], dice: &mut Ra
         2 => kernel.set_team(id, *replace(&mut it.team, coin.then(|| dice.rand_range(0..3)))),
         3 => kernel.set_target(id, *replace(&mut it.target, coin.then_some(other.id))),
         4 => kernel.set_seconds_to_impact(id, *replace(&mut it.seconds_to_impact, coin.then(|| dice.rand_float()))),
-        5 => kernel.set_radius(id, *replace(&mut it.radius, dice.rand_float() * 150.0)),
+        5 => kernel.set_radius(id, *replace(&mut it.radius, dice.rand_float() * 300.0)),
         6 => kernel
             .set_never_enemies(id, replace::<Vec<_>>(&mut it.never_enemies, Vec::from_iter(coin.then_some(other.id)))),
         7 => {

@@ -113,3 +113,13 @@ fn in_a_long_tier_of_rows_that_all_seem_to_fit_and_are_blocked() {
     *rows = rows.iter().cycle().take(100).map(|row| RowDef { priority: 0, ..row.clone() }).collect();
     compare::pairing(&scene);
 }
+
+#[test]
+fn among_a_few_giants_or_many() {
+    for giants in [1, 8, 40] {
+        let mut scene = Crowd::melee(400, 250.0, Askers::Random(400), 4).scene(&Content::melee());
+        scene.actions.values_mut().for_each(|action| action.require_clear_slots = true);
+        (0..giants).zip(&mut scene.characters).for_each(|(n, it)| it.radius = [900.0, 151.0, 300.0][n % 3]);
+        compare::pairing(&scene);
+    }
+}

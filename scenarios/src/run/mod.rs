@@ -9,7 +9,7 @@ mod timeline;
 
 use std::sync::Arc;
 
-use fracas_kernel::Path;
+use fracas_kernel::{Executor, Path};
 use fracas_world::{Error, EventKind, Id, World};
 use strum::VariantArray;
 
@@ -61,6 +61,16 @@ struct Progress {
 }
 
 impl Run {
+    /// The server's or the only one, and the clients'.
+    pub fn worlds_mut(&mut self) -> impl Iterator<Item = &mut World> {
+        [&mut self.world].into_iter().chain(self.clients.iter_mut().map(|client| &mut client.world))
+    }
+
+    /// Sets where each of its worlds runs.
+    pub fn set_executor(&mut self, executor: Arc<dyn Executor>) {
+        self.worlds_mut().for_each(|world| world.set_executor(executor.clone()));
+    }
+
     /// What it runs.
     pub fn scenario(&self) -> &Scenario {
         &self.plan.scenario

@@ -32,7 +32,10 @@ impl Run {
     /// releases that nothing wants. They are those of a player's client, or else the server's.
     pub fn news(&self, player: Option<Id>) -> impl Iterator<Item = &Event> {
         let set_up = player.and_then(|id| self.client_of(id)).map_or(self.plan.set_up_events, |it| it.set_up_events);
-        let (set_up, rest) = self.world_of(player).events().split_at(if self.world.ticks() == 1 { set_up } else { 0 });
+        // There are none after going to a bookmark.
+        let events = self.world_of(player).events();
+        let (set_up, rest) =
+            events.split_at_checked(if self.world.ticks() == 1 { set_up } else { 0 }).unwrap_or_default();
         let is_news = |event: &&Event| match event {
             Event::InputProcessed { moment, outcome: Outcome::Dropped(Dropped::Unclaimed), .. } => {
                 *moment == Moment::Pressed

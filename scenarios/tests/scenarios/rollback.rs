@@ -83,3 +83,15 @@ fn state_that_is_kept_outside_the_world_is_caught() {
     };
     assert!(matches!(sync_test(&mut run, || 0, leak), Err(GgrsError::MismatchedChecksum { .. })));
 }
+
+#[test]
+fn going_to_a_bookmark_leaves_no_news_of_another_tick() {
+    let mut run = start(Scenario::open("execution").unwrap());
+    run.step().unwrap();
+    let (bookmark, had_news) = (run.bookmark().unwrap(), run.news(None).next().is_some());
+    for ticks in [0, 30] {
+        (0..ticks).for_each(|_| _ = run.step().unwrap());
+        run.go_to(&bookmark).unwrap();
+        assert!(had_news && run.news(None).next().is_none());
+    }
+}

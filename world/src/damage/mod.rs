@@ -76,7 +76,8 @@ impl World {
 
     /// Runs the effects of a hit's config, those whose gates pass. Its target may have despawned since.
     pub fn run_effects(&mut self, hit: &Hit, dealt: &Dealt) -> Result<(), Error> {
-        hit.config.as_ref().map(|name| self.content.damage.find(name)).transpose()?;
+        self.check_blow(hit)?;
+        require(dealt.damage.is_finite(), "the damage dealt", "finite")?;
         self.act(|world| {
             world.run_slows(hit);
             let rows = world.run_rows(hit, Some(dealt));
@@ -96,8 +97,15 @@ impl World {
     }
 
     fn check_hit(&self, hit: &Hit) -> Result<(), Error> {
+        self.check_blow(hit)?;
+        hit.target.map(|id| self.roster.entity(id)).transpose().map(drop)
+    }
+
+    /// Checks what a game may have changed in a hit, but for its target.
+    fn check_blow(&self, hit: &Hit) -> Result<(), Error> {
         require(hit.damage.is_finite() && hit.damage >= 0.0, "a hit's damage", "finite and not negative")?;
-        hit.target.map(|id| self.roster.entity(id)).transpose()?;
+        let numbers = [hit.point, hit.normal].into_iter().chain(hit.direction).flatten().chain(hit.angle);
+        require({ numbers }.all(f64::is_finite), "a hit's point, directions and angle", "finite")?;
         hit.config.as_ref().map(|name| self.content.damage.find(name)).transpose().map(drop)
     }
 
@@ -179,7 +187,15 @@ impl World {
         let (dealt, taken) = match (&hit.mode, &def.damageable) {
             (Application::None, _) => (Dealt::default(), Taken::Not),
             (Application::Damageable, Some(code)) => {
-                (content.extensions.damageables[code.key()].take_hit(self, hit), Taken::Damaged)
+                let mut dealt = content.extensions.damageables[code.key()].take_hit(self, hit);
+                if !dealt.damage.is_finite() {
+                    self.warn(format!(
+                        "the damageable {:?} gave a damage that is not finite, which counts as 0",
+                        code.name
+                    ));
+                    dealt.damage = 0.0;
+                }
+                (dealt, Taken::Damaged)
             }
             (Application::Damageable, None) if def.is_damageable => (self.defend(id, hit), Taken::Damaged),
             _ => (Dealt::default(), Taken::AsPointDamage),

@@ -97,7 +97,8 @@ impl Notice {
                     && it.tags.iter().chain(&it.place).all(|&tag| content.tags.holds(tag))
                     && it.material.is_none_or(|key| content.materials.holds(key))
                     && it.weapon.is_none_or(|key| content.items.holds(key))
-                    && (it.damage + it.dealt.damage).is_finite()
+                    && it.damage.is_finite()
+                    && it.dealt.damage.is_finite()
             }
             &Self::Ability { ability, .. } => content.abilities.holds(ability),
             &Self::ItemRefused { kind, .. } => content.items.holds(kind),

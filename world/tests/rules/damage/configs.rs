@@ -1,6 +1,6 @@
 //! An attack is worth what its window, its config and its weapon say, in that order.
 
-use fracas_world::{Blow, Contact, Error, Event, Id, Missed};
+use fracas_world::{Blow, Contact, Dealt, Error, Event, Id, Missed};
 
 use super::duel::*;
 use crate::support::{at, run};
@@ -158,6 +158,11 @@ fn a_mistaken_blow_is_an_error_and_changes_nothing() {
         let mut hit = world.classify(blow).unwrap();
         hit.damage = damage;
         assert!(matches!(world.deal(&hit), Err(Error::OutOfRange { .. })));
+        assert!(matches!(world.run_effects(&hit, &Dealt::default()), Err(Error::OutOfRange { .. })));
     }
+    let mut hit = world.classify(blow).unwrap();
+    assert!(world.run_effects(&hit, &Dealt { damage: f64::NAN, ..Dealt::default() }).is_err());
+    hit.direction = Some([f64::NAN; 3]);
+    assert!(world.deal(&hit).is_err() && world.run_effects(&hit, &Dealt::default()).is_err());
     assert_eq!(world.hash(), before);
 }

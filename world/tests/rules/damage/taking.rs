@@ -118,6 +118,13 @@ fn a_target_despawned_after_a_hit_still_gives_its_cues_and_impulse() {
 }
 
 #[test]
+fn a_damageables_nonsense_counts_as_nothing_and_is_warned_of() {
+    let mut world = taking(|_, _| Dealt { damage: f64::NAN, ..Dealt::default() });
+    assert_eq!(strike(&mut world).damage, 0.0);
+    assert!(run(&mut world, 1).iter().any(|it| matches!(it, Event::Warning { message } if message.contains("Own"))));
+}
+
+#[test]
 fn despawning_while_taking_a_hit_waits_for_the_end_of_the_tick() {
     let vanish = |world: &mut World, _: &Hit| world.despawn(FOE).map(|()| Dealt::default()).unwrap();
     let events = swing_for(&mut taking(vanish), CONTACT);

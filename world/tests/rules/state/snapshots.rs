@@ -91,8 +91,16 @@ fn restoring_keeps_a_games_own_components() {
 #[test]
 fn a_snapshot_fits_only_the_same_content_and_settings() {
     let saved = world(DUEL).snapshot().unwrap();
-    let reseeded = world_with(content(DUEL), Extensions::default(), Settings { seed: 1, ..settings() });
-    for mut other in [world(&DUEL.replace("damage: 25", "damage: 26")), reseeded] {
+    let mut nearer = settings();
+    nearer.net.near_radius /= 2.0;
+    let changed = [
+        Settings { seed: 1, ..settings() },
+        Settings { hit_stop_cap: Time::ZERO, ..settings() },
+        Settings { frame: fracas_world::kernel::Frame::GODOT, ..settings() },
+        nearer,
+    ];
+    let others = changed.map(|settings| world_with(content(DUEL), Extensions::default(), settings));
+    for mut other in others.into_iter().chain([world(&DUEL.replace("damage: 25", "damage: 26"))]) {
         assert_eq!(other.restore(&saved), Err(Error::ForeignSnapshot));
     }
 }
