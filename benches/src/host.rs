@@ -38,8 +38,7 @@ impl Host {
             host.send([names.len() as u32])?;
             names.iter().try_for_each(|name| host.send_text(name))?;
         }
-        let radius = |set| workload.radius.map_or(400.0, |radius| radius(set));
-        host.send((0..set_names.len() as u32).map(|set| radius(set).to_bits()))?;
+        host.send((0..set_names.len() as u32).map(|set| workload.radius_of(set).to_bits()))?;
         let first = &frames[0];
         host.send(
             [workload.operation == Operation::Pair, !first.targets.is_empty(), workload.has_hooks].map(u32::from),

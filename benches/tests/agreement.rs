@@ -14,7 +14,8 @@ fn contenders_give_the_references_answers_on_every_workload() {
         }
         contenders.push(Box::new(Fracas::new(workload, NonZeroUsize::MIN, None)));
         let (mut casts, mut refusals) = (0, 0);
-        for (tick, crowd) in (0..).zip(workload.frames(600)).take(if workload.characters(600) < 600 { 64 } else { 4 }) {
+        for (tick, crowd) in (0..).zip(workload.frames(600)).take(if workload.characters(600) < 600 { 64 } else { 16 })
+        {
             contenders.iter_mut().for_each(|contender| contender.run(&crowd, tick));
             let expected = contenders[0].outcomes();
             for contender in &contenders[1..] {
@@ -39,8 +40,8 @@ fn contenders_give_the_references_answers_on_every_workload() {
                 assert_eq!(expected, reference, "{}", workload.name);
             }
         }
-        // In a dense crowd everyone finds something, and a handful of requests may all succeed.
-        let must_refuse = Workload::HEADLINE.contains(&workload) && workload.operation == Operation::Pair;
+        // Some of the wide workloads are so dense, or ask so little, that every request succeeds.
+        let must_refuse = Workload::HEADLINE.contains(&workload);
         assert!(casts > 0 && (refusals > 0 || !must_refuse), "{}: {casts} casts, {refusals} refusals", workload.name);
     }
 }

@@ -48,10 +48,11 @@ impl<const ROLES: usize> Rules<ROLES> {
     /// Panics on content that needs more of the rules than the workloads do.
     pub fn compile(workload: Workload) -> Self {
         let content = &(workload.content)();
-        let radius = |set| workload.radius.map_or(400.0, |radius| radius(set));
         let mut tests = TagTests::new(&content.tags);
-        let sets =
-            (0..).zip(content.sets.values()).map(|(n, rows)| Set::new(rows, radius(n), content, &mut tests)).collect();
+        let sets = (0..)
+            .zip(content.sets.values())
+            .map(|(n, rows)| Set::new(rows, workload.radius_of(n), content, &mut tests))
+            .collect();
         Self { tests, sets }
     }
 }

@@ -10,6 +10,7 @@ use super::geometry::{Cone, Point, length_squared, minus, rank};
 use super::search::{Candidate, Search};
 use super::tags::{TagTests, Tests};
 use crate::index::{Body, Index};
+use crate::workload::USUAL_RADIUS;
 
 pub struct Picker {
     /// `None` takes the asker's current target.
@@ -30,7 +31,7 @@ struct Scan {
 impl Picker {
     pub fn new(row: &RowDef, action: &ActionDef, tests: &mut TagTests) -> Option<Self> {
         let mut scan = |radius: f32, half_angle, tags: &[String], min_targets: u32, max_seconds| {
-            assert!(radius <= 400.0 && min_targets == 1, "the baselines pick one body from the request's pool");
+            assert!(radius <= USUAL_RADIUS && min_targets == 1, "the baselines pick one body from the request's pool");
             Some(Scan { radius, cone: Cone::new(half_angle), test: tests.add(&[tags], &[]), max_seconds })
         };
         let scan = match row.picker.as_ref()? {

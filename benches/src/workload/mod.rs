@@ -6,6 +6,9 @@ mod wide;
 
 use fracas_scenarios::crowd::{Content, Crowd};
 
+/// The kernel's default search radius, in centimetres.
+pub(crate) const USUAL_RADIUS: f32 = 400.0;
+
 /// Which of the kernel's two operations a workload times.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operation {
@@ -67,6 +70,11 @@ impl Workload {
     /// The size of its crowds when `wanted` is asked for.
     pub fn characters(self, wanted: usize) -> usize {
         wanted.clamp(self.sizes[0], self.sizes[1])
+    }
+
+    /// How far the askers of a set search, in centimetres.
+    pub(crate) fn radius_of(self, set: u32) -> f32 {
+        self.radius.map_or(USUAL_RADIUS, |radius| radius(set))
     }
 
     /// Different frames to rotate through, so that the branch predictor cannot learn one. Larger crowds need fewer.

@@ -9,7 +9,7 @@ use fracas_scenarios::crowd::{Askers, Content, Crowd};
 use oorandom::Rand32;
 
 use super::headline::{melee, melee_of};
-use super::{Hint, Workload};
+use super::{Hint, USUAL_RADIUS, Workload};
 use crate::hooks::{RULE, SCORER};
 
 const ASSORTED_SETS: u32 = 50;
@@ -44,7 +44,7 @@ impl Workload {
             ..Self::new("pair/assorted", assorted, &|n, seed| among_sets(shuffled(n, seed), seed))
         },
         Self {
-            radius: Some(|set| if set == 0 { 1e9 } else { 400.0 }),
+            radius: Some(|set| if set == 0 { 1e9 } else { USUAL_RADIUS }),
             sizes: QUADRATIC,
             ..Self::new("find/outliers", assorted, &|n, seed| among_sets(melee(n, seed), seed))
         },
