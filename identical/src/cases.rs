@@ -68,10 +68,8 @@ impl Case {
             }
             Subject::BuiltIn => ending(Scenario::open(self.name)?, machine),
             Subject::Brawl(size) => {
-                let mut scenario = Scenario::open("brawl")?;
-                let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
-                (armies.size, armies.mixed, scenario.def.seconds) = (size, true, Some(seconds(0.6)));
-                scenario.def.expect_events.clear();
+                let mut scenario = Scenario::mixed_brawl(size, 0);
+                scenario.def.seconds = Some(seconds(0.6));
                 ending(scenario, machine)
             }
         }

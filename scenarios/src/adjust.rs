@@ -1,4 +1,4 @@
-//! Changes to a scenario that a command line asks for.
+//! Scenarios with other settings than their files give.
 
 use fracas_world::Time;
 
@@ -16,6 +16,15 @@ pub struct Adjustments {
 }
 
 impl Scenario {
+    /// The built-in brawl with `size` fighters all over one field, of whom `viewers` are players. It expects nothing.
+    pub fn mixed_brawl(size: u32, viewers: u32) -> Self {
+        let mut scenario = Self::open("brawl").expect("it is built in");
+        let armies = scenario.def.armies.as_mut().expect("the brawl has armies");
+        (armies.size, armies.mixed, armies.viewers) = (size, true, viewers);
+        scenario.def.expect_events.clear();
+        scenario
+    }
+
     /// Makes it ready to run with other settings, or says why it cannot be. Another size or length drops its expectations.
     pub fn adjusted(mut self, Adjustments { seed, crowd, seconds }: Adjustments) -> Result<Self, &'static str> {
         let def = &mut self.def;

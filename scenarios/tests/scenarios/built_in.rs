@@ -32,19 +32,16 @@ fn one_written_as_json_reads_back_the_same() {
     }
 }
 
-fn mixed_brawl(size: u32, seed: u64) -> Scenario {
-    let mut scenario = Scenario::open("brawl").unwrap();
-    let armies = scenario.def.armies.as_mut().unwrap();
-    (armies.size, armies.mixed) = (size, true);
+fn short_brawl(size: u32, viewers: u32, seed: u64) -> Scenario {
+    let mut scenario = Scenario::mixed_brawl(size, viewers);
     (scenario.def.seed, scenario.def.seconds) = (Some(seed), Some(seconds(2.0)));
-    scenario.def.expect_events.clear();
     scenario
 }
 
 /// It is large enough to be shared among threads, and to be fetched ahead.
 #[test]
 fn threads_change_no_event_of_a_large_brawl() {
-    let [mut alone, mut shared] = [(); 2].map(|()| start(mixed_brawl(6000, 0)));
+    let [mut alone, mut shared] = [(); 2].map(|()| start(short_brawl(6000, 0, 0)));
     alone.world.set_executor(Serial);
     shared.world.set_executor(Rayon::with_threads(3.try_into().unwrap()).unwrap());
     while !alone.is_over() {
@@ -56,23 +53,19 @@ fn threads_change_no_event_of_a_large_brawl() {
 
 #[test]
 fn an_armys_viewers_are_warned_of_their_enemies_swings() {
-    let shown = |viewers| {
-        let mut scenario = mixed_brawl(100, 0);
-        scenario.def.armies.as_mut().unwrap().viewers = viewers;
-        finish(start(scenario)).count(EventKind::MarkerShown)
-    };
+    let shown = |viewers| finish(start(short_brawl(100, viewers, 0))).count(EventKind::MarkerShown);
     assert!(shown(0) == 0 && shown(4) > 4);
 }
 
 #[test]
 fn another_seed_gives_another_brawl() {
-    let [first, again, other] = [1, 1, 2].map(|seed| finish(start(mixed_brawl(100, seed))).count(EventKind::Hit));
+    let [first, again, other] = [1, 1, 2].map(|seed| finish(start(short_brawl(100, 0, seed))).count(EventKind::Hit));
     assert!(first == again && first != other);
 }
 
 #[test]
 fn a_brawl_never_thins_out() {
-    let mut scenario = mixed_brawl(200, 0);
+    let mut scenario = short_brawl(200, 0, 0);
     scenario.def.seconds = Some(seconds(30.0));
     let run = finish(start(scenario));
     assert!(run.count(EventKind::Despawned) > 200);
