@@ -1,7 +1,10 @@
 //! With a network, each player is on a client of its own.
 
+use std::sync::Arc;
+
+use fracas_kernel::Serial;
 use fracas_scenarios::{BuiltIn, Scenario};
-use fracas_world::{Control, Event, seconds};
+use fracas_world::{Control, Event, World, seconds};
 
 use crate::support::*;
 
@@ -53,11 +56,24 @@ fn a_partners_late_role_starts_on_a_client_without_waiting_for_an_update() {
 
 #[test]
 fn an_armys_viewers_are_clients_that_know_only_who_is_near() {
-    let text = BuiltIn::named("brawl").unwrap().text.replace("size: 2000", "size: 400, mixed: true, viewers: 3");
-    let mut scenario = read(&text.replace("armies:", "network: (near_radius: 500), armies:")).unwrap();
+    let mut scenario = Scenario::mixed_brawl(400, 3);
+    scenario.def.network = duel("network: (near_radius: 500)").def.network;
     scenario.def.seconds = Some(seconds(1.0));
-    scenario.def.expect_events.clear();
     let run = finish(start(scenario));
     assert_eq!((run.clients.len(), run.failures().len()), (3, 0));
     assert!(run.clients.iter().all(|it| (5..80).contains(&it.world.character_count())));
+}
+
+/// A client is told of too few characters ever to share out a tick, so this goes by who holds the executor.
+#[test]
+fn a_runs_executor_goes_to_the_server_and_every_client() {
+    let (mut run, executor) = (start(Scenario::open("online-duel").unwrap()), Arc::new(Serial));
+    run.set_executor(executor.clone());
+    let lets_go = |world: &mut World| {
+        let holders = Arc::strong_count(&executor);
+        world.set_executor(Serial);
+        Arc::strong_count(&executor) < holders
+    };
+    let worlds = run.clients.iter_mut().map(|it| &mut it.world).chain([&mut run.world]);
+    assert_eq!(Vec::from_iter(worlds.map(lets_go)), [true; 3]);
 }
