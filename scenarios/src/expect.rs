@@ -6,9 +6,9 @@ use fracas_world::{Event, EventKind, Id, Time, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{ExpectedEvent, ExpectedState, ScenarioDef};
+use crate::names::Names;
 use crate::network::NO_CLIENT;
 use crate::run::Line;
-use crate::stage::Names;
 
 /// How many events a failure quotes.
 const MOST_QUOTED: usize = 4;

@@ -23,6 +23,7 @@ mod expect;
 pub mod file;
 mod load;
 mod minds;
+mod names;
 mod network;
 mod run;
 mod script;

@@ -4,8 +4,8 @@ use fracas_world::{Blow, Error, Id, ItemId, Moment, Name, Pose, Request, World};
 
 use crate::check::{Problems, keys};
 use crate::file::{Act, Deed, ScenarioDef, pose};
+use crate::names::Names;
 use crate::network::{NO_CLIENT, check_delay};
-use crate::stage::Names;
 
 impl Deed {
     /// A refusal is no error here, as the timeline shows it. It gives the kind of item that it needs and lacks, if any.
@@ -76,7 +76,7 @@ impl Deed {
 
 impl Act {
     /// Whether a player does it on its own machine. The rest is done to it, by the server.
-    pub(crate) fn is_a_players(&self) -> bool {
+    pub(crate) fn is_done_by_player(&self) -> bool {
         use Act::*;
         match self {
             Press(_) | Release(_) | Tap(_) | Inject(_) | InjectRelease(_) | Suspend(_) | AddInput(_)

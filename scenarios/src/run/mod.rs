@@ -21,8 +21,8 @@ use crate::Scenario;
 use crate::check::Findings;
 use crate::expect::Tally;
 use crate::minds::Squad;
+use crate::names::Names;
 use crate::network::Client;
-use crate::stage::Names;
 
 /// A scenario's world, with the script, the minds and the expectations that go with it.
 ///

@@ -9,7 +9,8 @@ use super::{Plan, Progress, Run};
 use crate::check::{Findings, Problems, keys};
 use crate::expect::Tally;
 use crate::minds::{self, Member, Squad};
-use crate::stage::{Names, stage};
+use crate::names::Names;
+use crate::stage::stage;
 use crate::{Scenario, script};
 
 impl Scenario {

@@ -82,7 +82,7 @@ impl Run {
     /// Gives the kind of item that the deed needs and its character lacks, if any.
     fn perform<'a>(&mut self, deed: &'a Deed) -> Result<Option<&'a Name>, Error> {
         let (plan, id) = (self.plan.clone(), self.plan.names.doer(&deed.who)?);
-        let lacking = deed.perform(self.world_of_mut(deed.does.is_a_players().then_some(id)), &plan.names)?;
+        let lacking = deed.perform(self.world_of_mut(deed.does.is_done_by_player().then_some(id)), &plan.names)?;
         for client in self.clients.iter_mut() {
             match deed.does {
                 Act::RoundTrip(time) if client.who() == id => client.set_round_trip(time),
