@@ -1,11 +1,13 @@
-//! Calls on a world, as bytes choose them.
+//! Calls on a world, as bytes choose them, and what both drivers read back from it.
 
 use std::sync::LazyLock;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use fracas_format::Source;
 use fracas_scenarios::Scenario;
-use fracas_world::{Blow, Error, Id, ItemId, Moment, PlayId, Pose, Spawn, Storage, World, seconds};
+use fracas_world::{
+    Blow, CharacterRef, Error, Event, EventKind, Id, ItemId, Moment, PlayId, Pose, Spawn, Storage, World, seconds,
+};
 
 const KINDS: &[&str] =
     &["Hero", "Hero", "Soldier", "Soldier", "Brute", "Wrestler", "Wrestler", "Porter", "Porter", "Crate"];
@@ -52,6 +54,7 @@ pub enum Call {
     Give(Pick),
     /// For one of the character's items.
     Item(Pick, ItemCall),
+    /// The same, so that it comes up twice as often.
     OtherItem(Pick, ItemCall),
     PickUp(Pick),
     Belt(Pick),
@@ -152,4 +155,23 @@ impl Call {
 /// One of those who are there, or now and then one who is not.
 pub fn someone(world: &World, bytes: &mut Unstructured) -> Result<Id> {
     Ok(Pick::arbitrary(bytes)?.of(&[&world.ids()[..], &[Id(1)]].concat()))
+}
+
+pub fn everyone(world: &World) -> impl Iterator<Item = CharacterRef<'_>> {
+    world.ids().into_iter().map(|id| world.character(id).unwrap())
+}
+
+/// For one of a pair of events: the kind that opens the pair, with 1 if this is that and -1 if it closes it.
+pub fn opens_or_closes(event: &Event, extra_pair: [EventKind; 2]) -> Option<(EventKind, i32)> {
+    use EventKind::*;
+    let pairs = [
+        [MoveStarted, MoveEnded],
+        [AbilityStarted, AbilityEnded],
+        [Equipped, Unequipped],
+        [ReachStarted, ReachEnded],
+        [CameraEntered, CameraExited],
+        extra_pair,
+    ];
+    let [opens, _] = pairs.into_iter().find(|pair| pair.contains(&event.kind()))?;
+    Some((opens, if event.kind() == opens { 1 } else { -1 }))
 }

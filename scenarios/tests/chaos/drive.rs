@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use arbitrary::{Arbitrary, Result, Unstructured};
 use fracas_world::{Event, EventKind, Extensions, Id, ItemId, Snapshot, Storage, World};
 
-use crate::calls::{Call, ItemCall, KEYS, Pick, SCENARIO, someone};
+use crate::calls::{Call, ItemCall, KEYS, Pick, SCENARIO, everyone, opens_or_closes, someone};
 
 fn new_world() -> World {
     SCENARIO.clone().start(&Extensions::default()).unwrap().world
@@ -42,19 +42,8 @@ impl Twins {
                 Event::ItemRemoved { item, .. } => assert!(self.items.remove(item), "{event:?}"),
                 _ => {}
             }
-            let (began, change) = match event {
-                Event::Equipped { .. } | Event::ReachStarted { .. } | Event::MarkerShown(_) => (event.kind(), 1),
-                Event::Unequipped { .. } => (EventKind::Equipped, -1),
-                Event::ReachEnded { .. } => (EventKind::ReachStarted, -1),
-                Event::MarkerHidden { .. } => (EventKind::MarkerShown, -1),
-                Event::CameraEntered { .. } | Event::AbilityStarted { .. } | Event::MoveStarted { .. } => {
-                    (event.kind(), 1)
-                }
-                Event::CameraExited { .. } => (EventKind::CameraEntered, -1),
-                Event::AbilityEnded { .. } => (EventKind::AbilityStarted, -1),
-                Event::MoveEnded { .. } => (EventKind::MoveStarted, -1),
-                _ => continue,
-            };
+            let markers = [EventKind::MarkerShown, EventKind::MarkerHidden];
+            let Some((began, change)) = opens_or_closes(event, markers) else { continue };
             let open = self.open.entry((event.who().unwrap(), began)).or_default();
             *open += change;
             assert!(*open >= 0, "{event:?} ends what never began");
@@ -93,7 +82,7 @@ impl Twins {
         self.step();
         assert_eq!(self.straight.hash(), self.restored.hash());
         assert_eq!(self.straight.plays().count(), 0);
-        for it in self.straight.ids().into_iter().map(|id| self.straight.character(id).unwrap()) {
+        for it in everyone(&self.straight) {
             let of_death = ["State.Dead", "State.ActionsBlocked", "State.Intangible"];
             let is_own = |tag: &str| tag.starts_with("Kind.") || (it.has_tag("State.Dead") && of_death.contains(&tag));
             assert!(it.tags().iter().all(|tag| is_own(tag)), "{it:?} keeps {:?}", it.tags());
@@ -113,7 +102,7 @@ fn check_plays(world: &World) {
             assert_eq!((live.insert(who, play), world.character(who).unwrap().play()), (None, Some(play)));
         }
     }
-    for it in world.ids().into_iter().map(|id| world.character(id).unwrap()) {
+    for it in everyone(world) {
         assert_eq!(it.has_tag("State.PairedAction"), live.contains_key(&it.id()), "{it:?}");
         assert!(it.play().is_none_or(|play| world.play(play).unwrap().roles().any(|role| role.who == Some(it.id()))));
         assert!(it.pose().position.iter().chain(&it.pose().facing).all(|it| it.is_finite()));
@@ -122,7 +111,7 @@ fn check_plays(world: &World) {
 
 /// Owned, on the ground, or in a bag there. They are sorted.
 fn all_items(world: &World) -> Vec<ItemId> {
-    let owned = world.ids().into_iter().flat_map(|id| world.character(id).unwrap().items()).map(|(item, _)| item);
+    let owned = everyone(world).flat_map(|it| it.items()).map(|(item, _)| item);
     let loose =
         world.loose_items().flat_map(|(item, _)| world.loose_contents(item.id).unwrap().into_iter().chain([item]));
     let mut all = Vec::from_iter(owned.chain(loose).map(|item| item.id));
@@ -132,7 +121,7 @@ fn all_items(world: &World) -> Vec<ItemId> {
 
 /// No place holds two, no item is in two states, and a character has just the tags and keys of what is drawn.
 fn check_gear(world: &World) {
-    for it in world.ids().into_iter().map(|id| world.character(id).unwrap()) {
+    for it in everyone(world) {
         let (drawn, hanging, mut places) = (it.drawn(), it.hanging(), BTreeSet::new());
         let held = drawn.iter().flat_map(|item| it.places_of(item.id));
         assert!(held.chain(hanging.iter().map(|hung| hung.1)).all(|place| places.insert(place)), "{it:?}");

@@ -7,11 +7,11 @@ use std::collections::BTreeMap;
 
 use arbitrary::{Arbitrary, Result, Unstructured};
 use fracas_world::{
-    Address, CharacterRef, Event, EventKind, Extensions, Id, ItemId, NetSettings, Peer, Request, Settings,
-    SimulatedLink, SpotDef, SpotId, Storage, World, seconds,
+    Address, CharacterRef, EventKind, Extensions, Id, ItemId, NetSettings, Peer, Request, Settings, SimulatedLink,
+    SpotDef, SpotId, Storage, World, seconds,
 };
 
-use crate::calls::{Call, KEYS, Pick, SCENARIO, someone};
+use crate::calls::{Call, KEYS, Pick, SCENARIO, everyone, opens_or_closes, someone};
 
 const CLIENTS: usize = 3;
 
@@ -21,6 +21,7 @@ enum Deed {
     OnClient(Call),
     Key(Pick, bool),
     Tap(Pick),
+    /// The same, so that it comes up twice as often.
     OtherTap(Pick),
     Ask(Pick, Pick),
     /// It rejoins, or is given another character or none, or its link changes.
@@ -148,7 +149,7 @@ impl Game {
         for client in &mut self.clients {
             for event in client.world.step().unwrap() {
                 *self.seen.entry(event.kind()).or_default() += 1;
-                if let Some((kind, change)) = opens_or_closes(event) {
+                if let Some((kind, change)) = opens_or_closes(event, [EventKind::Spawned, EventKind::Despawned]) {
                     let open = client.open.entry((event.who().unwrap(), kind)).or_default();
                     *open += change;
                     assert!(*open >= 0 || !self.is_honest, "{event:?} ends what never began");
@@ -171,8 +172,7 @@ impl Game {
 
     fn check_agreement(&mut self) {
         // Those who are wedged together may jostle for ever.
-        let poses =
-            |server: &World| Vec::from_iter(server.ids().into_iter().map(|id| server.character(id).unwrap().pose()));
+        let poses = |server: &World| Vec::from_iter(everyone(server).map(|it| it.pose()));
         let (before, mut is_still) = (poses(&self.server), true);
         for _ in 0..60 {
             self.step();
@@ -196,29 +196,12 @@ impl Game {
                 assert_eq!(counts, [0, 0, 0, mine.drawn().len()], "the events of {id}, for {:?}", world.player());
             }
             let Some(own) = world.player().map(|id| self.server.character(id).unwrap()) else { continue };
-            for it in self.server.ids().into_iter().map(|id| self.server.character(id).unwrap()) {
+            for it in everyone(&self.server) {
                 let is_near = apart(own, it) < self.server.settings().net.near_radius - 50.0;
                 assert!(!is_near || world.character(it.id()).is_ok(), "{it:?} is near {own:?}, and unknown");
             }
         }
     }
-}
-
-fn opens_or_closes(event: &Event) -> Option<(EventKind, i32)> {
-    use EventKind::*;
-    let pairs = [
-        (MoveStarted, MoveEnded),
-        (AbilityStarted, AbilityEnded),
-        (Equipped, Unequipped),
-        (ReachStarted, ReachEnded),
-        (Spawned, Despawned),
-        (CameraEntered, CameraExited),
-    ];
-    let kind = event.kind();
-    pairs
-        .into_iter()
-        .find(|pair| [pair.0, pair.1].contains(&kind))
-        .map(|(opens, _)| (opens, if kind == opens { 1 } else { -1 }))
 }
 
 /// Health, tags, equipment and plays. Only its owner's client knows what it carries.

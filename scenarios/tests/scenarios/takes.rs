@@ -7,6 +7,8 @@ use fracas_scenarios::file::Act;
 use fracas_scenarios::{Adjustments, Scenario, Take};
 use fracas_world::{Extensions, Id};
 
+use crate::support::{finish, read, start};
+
 fn take(name: &str, crowd: Option<u32>, memory: usize) -> Take {
     let scenario = Scenario::open(name).unwrap().adjusted(Adjustments { crowd, ..Adjustments::default() }).unwrap();
     Take::new(scenario, &Extensions::default(), Arc::new(fracas_kernel::Serial), memory).unwrap()
@@ -53,13 +55,7 @@ fn a_replay_of_each_scenario_taken_over_at_any_moment_ends_with_the_same_hash() 
         assert!(take.run.world.keys_down(Id(1)).is_empty(), "{name}");
 
         let text = syntax.write(&take.replay());
-        let mut run = Scenario::read(Source::from_bytes("replay", text.as_bytes()).unwrap())
-            .unwrap()
-            .start(&Extensions::default())
-            .unwrap();
-        while !run.is_over() {
-            run.step().unwrap();
-        }
+        let run = finish(start(Scenario::read(Source::from_bytes("replay", text.as_bytes()).unwrap()).unwrap()));
         assert_eq!((run.world.hash(), run.failures()), (hash, vec![]), "{name}");
     }
 }
@@ -68,10 +64,7 @@ fn a_replay_of_each_scenario_taken_over_at_any_moment_ends_with_the_same_hash() 
 fn a_line_for_one_of_an_army_who_is_not_there_is_a_failure_in_its_place() {
     let text = r##"(include: ["builtin:game"], armies: (size: 2, troops: [(kind: "Soldier", mind: "Soldier")]),
         script: [(at: 0, who: "#2", does: move_to((5, 5, 0))), (at: 0, who: "#7", does: stop_mind)])"##;
-    let mut run = Scenario::read(Source::from_bytes("a.ron", text.as_bytes()).unwrap())
-        .unwrap()
-        .start(&Extensions::default())
-        .unwrap();
+    let mut run = start(read(text).unwrap());
     run.step().unwrap();
     assert!(run.world.character(Id(2)).unwrap().pose().position[0].abs() < 20.0);
     let failures = Vec::from_iter(run.failures().into_iter().map(|(error, _)| (error.path, error.cause)));
