@@ -6,7 +6,7 @@ use fracas_kernel::{Form, Meaning, Shape, Slot};
 
 use crate::answers::FracasCast;
 use crate::arguments::{Buffer, array, each, value};
-use crate::handles::{FracasAction, FracasRow};
+use crate::handles::{FRACAS_NONE, FracasAction, FracasRow};
 use crate::kernel::{FracasKernel, State, changing, reading};
 use crate::requests::FracasRequest;
 use crate::space::{FracasPoint, FracasPose};
@@ -85,7 +85,7 @@ impl From<&Shape> for FracasShape {
             Meaning::Slot => FracasMeaning::Slot,
             Meaning::Travel => FracasMeaning::Travel,
         };
-        let (from, to, body) = (shape.from.into(), shape.to.into(), shape.body.unwrap_or(u32::MAX));
+        let (from, to, body) = (shape.from.into(), shape.to.into(), shape.body.unwrap_or(FRACAS_NONE));
         Self { from, to, size: shape.size(), half_angle, body, form, meaning, label: cut_to_fit(&shape.label) }
     }
 }

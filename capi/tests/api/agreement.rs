@@ -1,16 +1,16 @@
 //! Seeded scenes, set up from C's structs, give what the Rust API gives, through every kind of question.
 
-use std::cell::RefCell;
-use std::ffi::{CString, c_char, c_void};
+use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 
 use fracas_c::*;
 use fracas_format::wording::Worded;
 use fracas_format::{Source, Syntax};
 use fracas_kernel::scene::{RequestDef, Scene};
-use fracas_kernel::{self as rust, ActionDef, Answer, BodyRef, CastRef, Hooks, PickerDef, RowDef};
+use fracas_kernel::{self as rust, Answer, BodyRef, CastRef, Hooks, PickerDef};
 use fracas_reference::generate;
 
+use crate::pool::Pool;
 use crate::support::*;
 
 /// A rule, a scorer and walls that both sides can compute.
@@ -58,102 +58,6 @@ impl rust::Picker for Whim {
 impl rust::Walls for Whim {
     fn blocks(&self, slot: [f64; 3], radius: f32) -> bool {
         unsafe { blocks(null_mut(), &slot.into(), radius).assume_init() }
-    }
-}
-
-/// Keeps what C's structs point to.
-#[derive(Default)]
-struct Pool(RefCell<Vec<Box<dyn std::any::Any>>>);
-
-impl Pool {
-    fn list<T: 'static>(&self, items: impl IntoIterator<Item = T>) -> *const T {
-        let items: Vec<T> = items.into_iter().collect();
-        let first = items.as_ptr();
-        self.0.borrow_mut().push(Box::new(items));
-        first
-    }
-
-    fn string(&self, text: &str) -> *const c_char {
-        self.list(CString::new(text).unwrap().into_bytes_with_nul()).cast()
-    }
-
-    fn optional(&self, text: &Option<String>) -> *const c_char {
-        text.as_ref().map_or(null(), |text| self.string(text))
-    }
-
-    fn names(&self, names: &[String]) -> FracasNames {
-        FracasNames { names: self.list(names.iter().map(|name| self.string(name))), count: names.len() }
-    }
-
-    fn action(&self, def: &ActionDef) -> FracasActionDef {
-        let roles = def.roles.iter().map(|role| FracasRoleDef {
-            required_tags: self.names(&role.required_tags),
-            blocked_tags: self.names(&role.blocked_tags),
-            forward_cm: role.offset[0],
-            right_cm: role.offset[1],
-            yaw: role.yaw,
-            required: Given::new(role.required),
-            ..fracas_default_role_def(self.string(&role.name))
-        });
-        let is_centroid = def.anchor_mode == rust::AnchorMode::Centroid;
-        FracasActionDef {
-            anchor_role: self.optional(&def.anchor_role),
-            face_toward: self.optional(&def.face_toward),
-            formation_yaw: def.formation_yaw,
-            max_slot_distance_cm: def.max_slot_distance,
-            max_slot_yaw: def.max_slot_yaw,
-            anchor_mode: Given::new(if is_centroid { FracasAnchorMode::Centroid } else { FracasAnchorMode::AtRole }),
-            require_clear_slots: Given::new(def.require_clear_slots),
-            ..fracas_default_action_def(self.list(roles), def.roles.len())
-        }
-    }
-
-    fn row(&self, def: &RowDef) -> FracasRowDef {
-        FracasRowDef {
-            required_owner_tags: self.names(&def.required_owner_tags),
-            blocked_owner_tags: self.names(&def.blocked_owner_tags),
-            required_target_tags: self.names(&def.required_target_tags),
-            blocked_target_tags: self.names(&def.blocked_target_tags),
-            picker: def.picker.as_ref().map_or(null(), |picker| self.list([self.picker(picker)])),
-            target_role: self.optional(&def.target_role),
-            rules: self.names(&def.rules),
-            priority: def.priority,
-            weight: def.weight,
-            enabled: Given::new(def.enabled),
-            ..fracas_default_row_def(self.string(&def.action), self.string(&def.owner_role))
-        }
-    }
-
-    fn picker(&self, def: &PickerDef) -> FracasPickerDef {
-        macro_rules! scan {
-            ($kind:ident, $def:ident) => {
-                FracasPickerDef {
-                    radius_cm: $def.radius,
-                    half_angle: $def.half_angle,
-                    required_tags: self.names(&$def.required_tags),
-                    min_targets: $def.min_targets,
-                    max_targets: $def.max_targets,
-                    ..fracas_default_picker_def(Given::new(FracasPickerKind::$kind))
-                }
-            };
-        }
-        match def {
-            PickerDef::CurrentTarget => fracas_default_picker_def(Given::new(FracasPickerKind::CurrentTarget)),
-            PickerDef::ProximityScan(def) => scan!(ProximityScan, def),
-            PickerDef::SoonestImpact(def) => {
-                FracasPickerDef { max_seconds: def.max_seconds, ..scan!(SoonestImpact, def) }
-            }
-            PickerDef::Custom(def) => FracasPickerDef { scorer: self.string(&def.name), ..scan!(Custom, def) },
-            PickerDef::Scored(def) => FracasPickerDef {
-                distance_weight: def.distance_weight,
-                angle_weight: def.angle_weight,
-                tag_scores: self.list(
-                    def.tag_scores.iter().map(|it| FracasTagScore { tag: self.string(&it.tag), score: it.score }),
-                ),
-                tag_score_count: def.tag_scores.len(),
-                ..scan!(Scored, def)
-            },
-        }
     }
 }
 
@@ -367,70 +271,4 @@ unsafe fn compare(scene: &Scene) -> usize {
 fn every_question_has_the_rust_answer() {
     let picks: usize = (0..250).filter_map(scene).map(|scene| unsafe { compare(&scene) }).sum();
     assert!(picks > 300, "only {picks} requests were granted, which proves little");
-}
-
-#[test]
-fn a_slot_to_one_side_is_on_that_side_in_every_engine() {
-    let left_handed_z_down = FracasFrame {
-        centimetres_per_unit: 2.5,
-        forward: Given::new(FracasAxis::NegY),
-        right: Given::new(FracasAxis::NegX),
-        up: Given::new(FracasAxis::NegZ),
-    };
-    type ToHost = fn([f64; 3]) -> [f64; 3];
-    let engines: [(_, ToHost); 4] = [
-        (fracas_frame_unreal(), |cm| cm),
-        (fracas_frame_unity(), |[ahead, right, up]| [right / 100.0, up / 100.0, ahead / 100.0]),
-        (fracas_frame_godot(), |[ahead, right, up]| [right / 100.0, up / 100.0, -ahead / 100.0]),
-        (left_handed_z_down, |[ahead, right, up]| [-right / 2.5, -ahead / 2.5, -up / 2.5]),
-    ];
-    for (frame, host) in engines {
-        let direction = |way| host(way).map(|along| if along == 0.0 { 0.0 } else { along.signum() as f32 }).into();
-        let pose = |feet, way| FracasPose { position: host(feet).into(), facing: direction(way) };
-        let Owned(c) = &Owned::new(fracas_default_kernel_def(frame));
-        unsafe {
-            ok(add_text(
-                *c,
-                r#"(actions: {"Throw": (roles: [(name: "A"), (name: "B", offset: (50, 100), yaw: 90)])})"#,
-            ));
-            let throw = got(|action| fracas_get_action(*c, c"Throw".as_ptr(), action));
-            let request = fracas_default_request(1, got(|set| fracas_solo_set(*c, throw, c"A".as_ptr(), set)));
-            for (id, right) in [(1, 0.0), (2, -75.0), (3, 125.0)] {
-                insert(*c, id, pose([1000.0, right, 200.0], [1.0, 0.0, 0.0]));
-            }
-            let answer = find(*c, &[request])[0];
-            let slots = listed(|out, room, count| {
-                fracas_slots(*c, answer.row, &answer.cast, null(), null_mut(), out, room, count)
-            });
-            assert_eq!((answer.cast.ids[1], slots[1]), (3, pose([1050.0, 100.0, 200.0], [0.0, 1.0, 0.0])));
-            let searched =
-                listed(|out, room, count| fracas_sketch_search(*c, &request, FracasRow { id: 0 }, out, room, count));
-            let rings = listed(|out, room, count| {
-                fracas_sketch_slots(*c, throw, &answer.cast, &slots[0], slots.as_ptr(), 2, out, room, count)
-            });
-            assert_eq!(searched[0].size * frame.centimetres_per_unit, 400.0);
-            assert!(searched.ends_with(&rings[4..]) && rings[6].to == slots[1].position);
-            let passed_over = searched.iter().find(|it| it.body == 2).unwrap();
-            let why = std::ffi::CStr::from_ptr(passed_over.label.as_ptr());
-            assert_eq!((passed_over.meaning, why), (FracasMeaning::RuledOut, c"B: suits it, but 3 took it"));
-            let spot = pose([0.0, 0.0, 25.0], [0.0, 1.0, 0.0]);
-            let slots = listed(|out, room, count| fracas_slots_at(*c, throw, &spot, null_mut(), out, room, count));
-            assert_eq!(slots[1], pose([-100.0, 50.0, 25.0], [-1.0, 0.0, 0.0]));
-        }
-    }
-}
-
-#[test]
-fn a_long_label_is_cut_between_letters_and_says_so() {
-    let Owned(c) = &Owned::new(fracas_default_kernel_def(fracas_frame_unreal()));
-    let pose = FracasPose { position: [0.0; 3].into(), facing: [1.0, 0.0, 0.0].into() };
-    unsafe {
-        ok(add_text(*c, &format!(r#"(actions: {{"Throw": (roles: [(name: "x{}"), (name: "B")])}})"#, "é".repeat(90))));
-        let (throw, cast) = (got(|action| fracas_get_action(*c, c"Throw".as_ptr(), action)), fracas_default_cast());
-        let shapes = listed(|out, room, count| {
-            fracas_sketch_slots(*c, throw, &cast, &pose, [pose; 2].as_ptr(), 2, out, room, count)
-        });
-        let label = std::ffi::CStr::from_ptr(shapes[1].label.as_ptr()).to_str().unwrap();
-        assert_eq!(label, format!("x{}...", "é".repeat(76)));
-    }
 }

@@ -4,8 +4,11 @@
 mod agreement;
 mod calls;
 mod columns;
+mod crowds;
 mod hosts;
 mod memory;
 mod mistakes;
+mod pool;
+mod shapes;
 mod support;
 mod threads;

@@ -1,43 +1,19 @@
 //! A kernel's memory all comes from its host's allocator and all goes back, and a reserve spares the frames any.
 
-use std::ffi::{CString, c_void};
+use std::ffi::c_void;
 use std::ptr::null_mut;
 
 use fracas_c::*;
 use fracas_format::Syntax;
 use fracas_scenarios::crowd::{Askers, Content, Crowd};
 
+use crate::crowds::{add_content, jobs, play_frame};
 use crate::support::*;
-
-/// Registers the content, and returns its sets.
-pub unsafe fn add_content(c: Kernel, content: &Content, syntax: Syntax) -> Vec<FracasSet> {
-    ok(add_text(c, &syntax.write(&Crowd::default().scene(content))));
-    let name = |name: &String| CString::new(&**name).unwrap();
-    let tags: Vec<_> = content.tags.iter().map(|tag| got(|out| fracas_add_tag(c, name(tag).as_ptr(), out))).collect();
-    ok(fracas_set_flag_tags(c, tags.as_ptr(), tags.len()));
-    content.sets.keys().map(|set| set_named(c, &name(set))).collect()
-}
-
-pub unsafe fn play_frame(c: Kernel, sets: &[FracasSet], crowd: &Crowd) -> [Vec<FracasAnswer>; 2] {
-    let bodies = FracasBodies {
-        count: crowd.positions.len(),
-        positions: column(&crowd.positions),
-        facings: column(&crowd.facings),
-        teams: column(&crowd.teams),
-        flags: column(&crowd.tags),
-        ..Default::default()
-    };
-    ok(fracas_load(c, &bodies, null_mut()));
-    let requests: Vec<_> =
-        crowd.asks.iter().map(|ask| fracas_default_request(ask.asker, sets[ask.set as usize])).collect();
-    [find(c, &requests), pair(c, &requests, 0, 0)]
-}
 
 #[test]
 fn all_memory_is_the_hosts_and_a_warm_frame_takes_none() {
     let ledger = Ledger::default();
-    let kernel =
-        Owned::new(FracasKernelDef { allocator: ledger.allocator(), jobs: crate::threads::jobs(2), ..usual() });
+    let kernel = Owned::new(FracasKernelDef { allocator: ledger.allocator(), jobs: jobs(2), ..usual() });
     let (c, crowd) = (kernel.0, Crowd::mixed(33_000, Askers::Everyone, 1));
     unsafe {
         let sets = add_content(c, &Content::mixed(), Syntax::Ron);
@@ -63,12 +39,7 @@ fn the_advised_reserve_serves_a_crowd_that_grows_to_its_size() {
     {
         for is_mixed in [false, true] {
             let (ledger, reserved_bytes) = (Ledger::default(), fracas_bytes_to_reserve(most, askers));
-            let def = FracasKernelDef {
-                allocator: ledger.allocator(),
-                reserved_bytes,
-                jobs: crate::threads::jobs(threads),
-                ..usual()
-            };
+            let def = FracasKernelDef { allocator: ledger.allocator(), reserved_bytes, jobs: jobs(threads), ..usual() };
             let Owned(c) = &Owned::new(def);
             unsafe {
                 let sets = add_content(*c, &if is_mixed { Content::mixed() } else { Content::melee() }, Syntax::Json);

@@ -1,6 +1,5 @@
 //! Each kind of mistake has its status, and a message that names its cause and place.
 
-use std::mem::transmute;
 use std::ptr::{null, null_mut};
 
 use fracas_c::FracasStatus::*;
@@ -41,7 +40,7 @@ fn bad_settings_make_no_kernel() {
             FracasKernelDef { jobs: FracasJobs { threads: 4, ..Default::default() }, ..usual() },
             "def.jobs.run: it is null",
         ),
-        (FracasKernelDef { jobs: crate::threads::jobs(0), ..usual() }, "def.jobs.threads: 0 is not from 1 to 1024"),
+        (FracasKernelDef { jobs: crate::crowds::jobs(0), ..usual() }, "def.jobs.threads: 0 is not from 1 to 1024"),
         (
             FracasKernelDef { allocator: FracasAllocator { allocate: None, ..ledger.allocator() }, ..usual() },
             "def.allocator: give both",
@@ -215,7 +214,7 @@ fn a_long_message_is_cut_between_characters() {
 fn any_byte_but_zero_is_true() {
     unsafe {
         let (Owned(c), request) = &duel();
-        ok(fracas_set_busy(*c, 1, transmute::<u8, Given<bool>>(2)));
+        ok(fracas_set_busy(*c, 1, byte(2)));
         let answers = find(*c, &[*request, FracasRequest { excuse_busy: byte(0xF0), ..*request }]);
         assert_eq!([answers[0].refusal, answers[1].refusal], [FracasRefusal::AlreadyPairing, FracasRefusal::None]);
     }

@@ -8,22 +8,8 @@ use fracas_c::*;
 use fracas_format::Syntax;
 use fracas_scenarios::crowd::{Askers, Content, Crowd};
 
-use crate::memory::{add_content, play_frame};
+use crate::crowds::{add_content, jobs, play_frame};
 use crate::support::*;
-
-/// Runs every task on a new thread. Any context counts the runs.
-pub fn jobs(threads: u32) -> FracasJobs {
-    unsafe extern "C" fn run(runs: *mut c_void, count: u32, task: FracasTask, data: *mut c_void) {
-        runs.cast::<AtomicU32>().as_ref().map(|runs| runs.fetch_add(1, Relaxed));
-        let data = data.expose_provenance();
-        std::thread::scope(|scope| {
-            for _ in 0..count {
-                scope.spawn(|| task.unwrap()(std::ptr::with_exposed_provenance_mut(data)));
-            }
-        });
-    }
-    FracasJobs { context: null_mut(), run: Some(run), threads }
-}
 
 #[test]
 fn a_job_system_is_used_only_for_large_batches_and_changes_no_answer() {
