@@ -1,6 +1,5 @@
 //! Times whole ticks of the built-in brawl, its AI included, in turns with `kiddo` on `find/melee`.
 
-use std::error::Error;
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,8 +10,8 @@ use fracas_scenarios::{Run, Scenario};
 use fracas_world::{EventKind, Extensions, Spawn, seconds};
 use serde::Serialize;
 
-use crate::HEADLINE_SIZE;
 use crate::measure::{Measurement, Times};
+use crate::{Failure, HEADLINE_SIZE};
 
 pub const NAME: &str = "world/brawl";
 pub const VIEWED: &str = "world/viewed";
@@ -60,9 +59,10 @@ struct Field {
 }
 
 impl Field {
-    fn new(name: &'static str, size: usize, thread_counts: usize, effort: Effort) -> Result<Self, Box<dyn Error>> {
+    fn new(name: &'static str, size: usize, thread_counts: usize, effort: Effort) -> Result<Self, Failure> {
         let fighters = if name == IDLE { size.div_ceil(IDLE_PER_FIGHTER) } else { size };
-        let mut run = mixed(fighters, if name == VIEWED { VIEWERS } else { 0 })?.start(&Extensions::default())?;
+        let viewers = if name == VIEWED { VIEWERS } else { 0 };
+        let mut run = Scenario::mixed_brawl(fighters.try_into()?, viewers).start(&Extensions::default())?;
         // The rest stand in ranks, well out of the fight's sight.
         for (rank, file) in (0..size - fighters).map(|n| (n / size.isqrt(), n % size.isqrt())) {
             let feet = [fighters.isqrt() + 20 + rank, file, 0].map(|steps| steps as f64 * 150.0);
@@ -94,16 +94,7 @@ impl Field {
     }
 }
 
-/// The built-in brawl, spread over one field.
-pub fn mixed(size: usize, viewers: u32) -> Result<Scenario, Box<dyn Error>> {
-    let mut scenario = Scenario::open("brawl")?;
-    let armies = scenario.def.armies.as_mut().ok_or("the brawl has no armies")?;
-    (armies.size, armies.mixed, armies.viewers) = (size.try_into()?, true, viewers);
-    scenario.def.expect_events.clear();
-    Ok(scenario)
-}
-
-pub fn warm_up(mut run: Run, effort: Effort) -> Result<Run, Box<dyn Error>> {
+pub fn warm_up(mut run: Run, effort: Effort) -> Result<Run, Failure> {
     while run.world.now() < seconds(effort.warm_up) {
         run.step()?;
     }
@@ -120,7 +111,7 @@ pub fn measure(
     brawls: &[(&'static str, usize)],
     threads: &[NonZeroUsize],
     effort: Effort,
-) -> Result<Vec<Measurement>, Box<dyn Error>> {
+) -> Result<Vec<Measurement>, Failure> {
     let executor = |&threads| Rayon::with_threads(threads).map(|rayon| Arc::new(rayon) as _);
     let executors: Vec<_> = threads.iter().map(executor).collect::<Result<_, _>>()?;
     let mut fields: Vec<_> =

@@ -58,7 +58,7 @@ struct Entrant {
 /// In seconds.
 #[derive(Default)]
 pub struct Times {
-    pub runs: Vec<f64>,
+    runs: Vec<f64>,
     /// Each turn's mean.
     pub turns: Vec<f64>,
 }
@@ -155,6 +155,6 @@ impl Times {
     }
 }
 
-fn percentile(values: &mut [f64], percent: usize) -> f64 {
+pub fn percentile(values: &mut [f64], percent: usize) -> f64 {
     *values.select_nth_unstable_by(values.len() * percent / 100, f64::total_cmp).1
 }

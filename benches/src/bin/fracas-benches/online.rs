@@ -1,18 +1,16 @@
 //! What rollback and a server cost, each in turns with plain ticks of the same brawl.
 
-use std::error::Error;
-use std::io::Write;
 use std::time::Instant;
 
 use fracas_kernel::Serial;
 use fracas_scenarios::file::NetworkDef;
-use fracas_scenarios::{Client, Run};
+use fracas_scenarios::{Client, Run, Scenario};
 use fracas_world::{Address, Extensions, seconds};
 use serde::Serialize;
 
+use crate::Failure;
 use crate::brawl::{self, Effort};
-
-type Failure = Box<dyn Error>;
+use crate::measure::percentile;
 
 pub const ROLLBACK: &str = "world/rollback";
 const REUSING: &str = "world/reusing";
@@ -26,27 +24,22 @@ const SPACINGS: [f64; 2] = [150.0, 300.0];
 /// One line of the table. It is all on one thread.
 #[derive(Serialize)]
 pub struct Overhead {
-    workload: &'static str,
-    characters: usize,
-    spacing: f64,
-    milliseconds: f64,
+    pub workload: &'static str,
+    pub characters: usize,
+    pub spacing: f64,
+    pub milliseconds: f64,
     /// That over a standalone tick, as the median of the turns.
-    ticks: f64,
+    pub ticks: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
-    traffic: Option<Traffic>,
+    pub traffic: Option<Traffic>,
 }
 
 /// For each client, on average.
 #[derive(Serialize)]
-struct Traffic {
-    characters_known: f64,
-    bytes_per_second_up: f64,
-    bytes_per_second_down: f64,
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+pub struct Traffic {
+    pub characters_known: f64,
+    pub bytes_per_second_up: f64,
+    pub bytes_per_second_down: f64,
 }
 
 fn time(work: impl FnOnce() -> Result<(), Failure>) -> Result<f64, Failure> {
@@ -65,7 +58,7 @@ fn mean(mut time: impl FnMut() -> Result<f64, Failure>) -> Result<f64, Failure> 
 }
 
 fn start(size: usize, spacing: f64, network: Option<NetworkDef>, effort: Effort) -> Result<Run, Failure> {
-    let mut scenario = brawl::mixed(size, if network.is_some() { CLIENTS } else { 0 })?;
+    let mut scenario = Scenario::mixed_brawl(size.try_into()?, if network.is_some() { CLIENTS } else { 0 });
     scenario.def.armies.iter_mut().for_each(|armies| armies.spacing = spacing);
     scenario.def.network = network;
     let mut run = brawl::warm_up(scenario.start(&Extensions::default())?, effort)?;
@@ -85,7 +78,7 @@ fn in_turns(
         times.push(time);
         ratios.push(time / tick);
     }
-    Ok([median(times), median(ratios)])
+    Ok([percentile(&mut times, 50), percentile(&mut ratios, 50)])
 }
 
 /// A snapshot, a tick, and a restore, of which the tick is not counted. It is timed with a new snapshot each time, whose
@@ -159,26 +152,4 @@ pub fn server(characters: usize, effort: Effort) -> Result<Vec<Overhead>, Failur
         Ok(Overhead { workload: SERVER, characters, spacing, milliseconds: time * 1e3, ticks, traffic })
     };
     SPACINGS.into_iter().map(measure).collect()
-}
-
-pub fn write_table(out: &mut impl Write, lines: &[Overhead]) -> std::io::Result<()> {
-    if !lines.is_empty() {
-        writeln!(out, "\nworkload        characters  spacing      ms  ticks   known  kB/s down  kB/s up")?;
-    }
-    for Overhead { workload, characters, spacing, milliseconds, ticks, traffic } in lines {
-        let traffic = traffic.as_ref().map(|it| {
-            format!(
-                "  {:6.0}  {:9.1}  {:7.2}",
-                it.characters_known,
-                it.bytes_per_second_down / 1e3,
-                it.bytes_per_second_up / 1e3
-            )
-        });
-        writeln!(
-            out,
-            "{workload:14}  {characters:10}  {spacing:7}  {milliseconds:6.2}  {ticks:5.2}{}",
-            traffic.unwrap_or_default()
-        )?;
-    }
-    Ok(())
 }

@@ -1,4 +1,4 @@
-//! The side-by-side table, as Markdown that also reads well in a terminal.
+//! The tables. Most are Markdown that also reads well in a terminal.
 
 use std::io::{Result, Write};
 
@@ -7,6 +7,7 @@ use fracas_kernel::Backend;
 
 use crate::brawl::Fighting;
 use crate::measure::Measurement;
+use crate::online::Overhead;
 
 const LIBRARIES: [&str; 3] = ["kiddo", "rstar", "flat_spatial"];
 const CONTENDERS: [&str; 7] =
@@ -82,6 +83,28 @@ pub fn write_brawls(out: &mut impl Write, all: &[Measurement]) -> Result<()> {
         writeln!(
             out,
             " {times_first:7.2} | {times_kiddo:7.2} | {percent:8.0}% | {hits_per_second:13.0} | {plays_per_second:14.0} |"
+        )?;
+    }
+    Ok(())
+}
+
+pub fn write_overheads(out: &mut impl Write, lines: &[Overhead]) -> Result<()> {
+    if !lines.is_empty() {
+        writeln!(out, "\nworkload        characters  spacing      ms  ticks   known  kB/s down  kB/s up")?;
+    }
+    for Overhead { workload, characters, spacing, milliseconds, ticks, traffic } in lines {
+        let traffic = traffic.as_ref().map(|it| {
+            format!(
+                "  {:6.0}  {:9.1}  {:7.2}",
+                it.characters_known,
+                it.bytes_per_second_down / 1e3,
+                it.bytes_per_second_up / 1e3
+            )
+        });
+        writeln!(
+            out,
+            "{workload:14}  {characters:10}  {spacing:7}  {milliseconds:6.2}  {ticks:5.2}{}",
+            traffic.unwrap_or_default()
         )?;
     }
     Ok(())
