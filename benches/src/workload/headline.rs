@@ -14,6 +14,11 @@ pub(super) fn melee_of(askers: usize, characters: usize, seed: u64) -> Crowd {
     Crowd::melee(characters, 150.0, Askers::Random(askers), seed)
 }
 
+/// The same, with everyone asking in random order.
+pub(super) fn shuffled(characters: usize, seed: u64) -> Crowd {
+    melee_of(characters, characters, seed)
+}
+
 impl Workload {
     /// Everyone finds in a melee.
     pub const FIND_MELEE: Self = Self::new("find/melee", Content::melee, &melee);
@@ -37,7 +42,7 @@ impl Workload {
             ..Self::new("find/sparse", Content::melee, &|n, seed| Crowd::melee(n, 500.0, Askers::Everyone, seed))
         },
         Self::new("find/mixed", Content::mixed, &|n, seed| Crowd::mixed(n, Askers::Everyone, seed)),
-        Self::new("pair/melee", Content::melee, &|n, seed| melee_of(n, n, seed)),
+        Self::new("pair/melee", Content::melee, &shuffled),
         Self {
             hint: Hint::SomeAsk,
             ..Self::new("pair/melee-tenth", Content::melee, &|n, seed| melee_of(n.div_ceil(10), n, seed))

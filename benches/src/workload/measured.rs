@@ -1,48 +1,28 @@
 //! Crowds that were recorded elsewhere, laid side by side until they are large enough.
 
-use std::collections::BTreeMap;
 use std::error::Error;
 use std::path::Path;
 
 use fracas_scenarios::crowd::{Content, Crowd};
-use serde::Deserialize;
 
-use super::headline::{melee, melee_of};
+use super::headline::{melee, shuffled};
+use super::recording::{self, Person};
 use super::{Hint, Workload};
 
 /// The ground between two copies, in centimetres.
 const GAP: f32 = 100.0;
 
-#[derive(Deserialize)]
-struct Person {
-    frame: u32,
-    x_cm: f32,
-    y_cm: f32,
-    yaw_deg: f32,
-}
-
 impl Workload {
     /// `find/measured` and `pair/measured`, from a CSV file with the columns `frame`, `x_cm`, `y_cm` and `yaw_deg`.
     /// Teams and tags are drawn as in the melee.
     pub fn measured(file: &Path) -> Result<[Self; 2], Box<dyn Error>> {
-        let mut frames = BTreeMap::<_, Vec<_>>::new();
-        for person in csv::Reader::from_path(file)?.into_deserialize::<Person>() {
-            let person = person?;
-            if ![person.x_cm, person.y_cm, person.yaw_deg].iter().all(|number| number.abs() <= 1e4) {
-                return Err(format!("frame {} has a number beyond 10,000", person.frame).into());
-            }
-            frames.entry(person.frame).or_default().push(person);
-        }
-        if frames.is_empty() {
-            return Err("it has nobody in it".into());
-        }
         // Workloads are constants, and these last as long as the run.
-        let frames = &*Vec::leak(frames.into_values().collect());
+        let frames = &*Vec::leak(recording::frames(&std::fs::read(file)?)?);
         let workload = |name, base: fn(usize, u64) -> Crowd| {
             let crowd = move |n, seed| tiled(base(n, seed), &frames[seed as usize % frames.len()]);
             Self { hint: Hint::Dense, ..Self::new(name, Content::melee, Box::leak(Box::new(crowd))) }
         };
-        Ok([workload("find/measured", melee), workload("pair/measured", |n, seed| melee_of(n, n, seed))])
+        Ok([workload("find/measured", melee), workload("pair/measured", shuffled)])
     }
 }
 

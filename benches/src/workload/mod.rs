@@ -2,6 +2,7 @@
 
 mod headline;
 mod measured;
+mod recording;
 mod wide;
 
 use fracas_scenarios::crowd::{Content, Crowd};
@@ -42,7 +43,7 @@ pub struct Workload {
     /// The least and the most characters that it is timed with.
     sizes: [usize; 2],
     /// The search radius of each set, where that is not the default.
-    pub radius: Option<fn(u32) -> f32>,
+    pub(crate) radius: Option<fn(u32) -> f32>,
     /// Whether the kernel is given a game's rule, picker and walls.
     pub(crate) has_hooks: bool,
     pub(crate) hint: Hint,

@@ -8,7 +8,7 @@ use fracas_kernel::{
 use fracas_scenarios::crowd::{Askers, Content, Crowd};
 use oorandom::Rand32;
 
-use super::headline::{melee, melee_of};
+use super::headline::{melee, melee_of, shuffled};
 use super::{Hint, USUAL_RADIUS, Workload};
 use crate::hooks::{RULE, SCORER};
 
@@ -71,10 +71,6 @@ impl Workload {
             ..Self::new("pair/sparse", Content::melee, &|n, seed| Crowd::melee(n, 500.0, Askers::Random(n), seed))
         },
     ];
-}
-
-fn shuffled(characters: usize, seed: u64) -> Crowd {
-    melee_of(characters, characters, seed)
 }
 
 fn among_sets(mut crowd: Crowd, seed: u64) -> Crowd {
