@@ -97,8 +97,8 @@ impl Intake {
         Job { slot: self.slots[request], terms, answer: answer as u32, kind }
     }
 
-    /// The ground that a small batch looks at, where that is just around its askers.
-    pub fn interest(&self, library: &Library, bodies: &Bodies, largest_radius: f32) -> Option<Interest> {
+    /// The ground that the batch looks at, where that is just around its askers.
+    pub fn interest(&self, library: &Library, largest_radius: f32) -> Option<Interest<'_>> {
         let mut farthest = 0.0_f32;
         for Terms { request: terms, .. } in &self.terms {
             let plan = library.plan(terms.set);
@@ -107,7 +107,7 @@ impl Intake {
             }
             farthest = farthest.max(library.reach(terms) + plan.bystander_reach(largest_radius));
         }
-        Interest::around(bodies, &self.slots[..self.len], farthest)
+        Interest::around(&self.slots[..self.len], farthest)
     }
 
     /// What the batch asks of the index.

@@ -206,8 +206,8 @@ impl Bodies {
             if held[0] != held[1] {
                 for bit in bits {
                     match self.tag_words_mut(slot) {
-                        (first, _) if bit.word() == 0 => *first ^= bit.mask(),
-                        (_, more) => more[bit.word() - 1] ^= bit.mask(),
+                        (_, first, _) if bit.word() == 0 => *first ^= bit.mask(),
+                        (.., more) => more[bit.word() - 1] ^= bit.mask(),
                     }
                 }
             }
@@ -227,11 +227,10 @@ impl Bodies {
 
     /// The tags must have passed [`check_tags`](Self::check_tags).
     pub fn set_tags(&mut self, slot: usize, tags: &[Tag]) {
-        let (first, more) =
-            (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words]);
+        let (registry, first, more) = self.tag_words_mut(slot);
         *first = 0;
         more.fill(0);
-        tags.iter().for_each(|&tag| self.tags.grant(tag, first, more));
+        tags.iter().for_each(|&tag| registry.grant(tag, first, more));
         self.note_held(slot..slot + 1);
         self.mark(slot, state::BAD_TAG, false);
     }
@@ -337,7 +336,7 @@ impl Bodies {
         if tags.iter().all(|&tag| self.tags.contains(tag)) { Ok(()) } else { Err(Cause::UnknownHandle("tag").into()) }
     }
 
-    fn tag_words_mut(&mut self, slot: usize) -> (&mut i32, &mut [i32]) {
-        (&mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words])
+    fn tag_words_mut(&mut self, slot: usize) -> (&Tags, &mut i32, &mut [i32]) {
+        (&self.tags, &mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words])
     }
 }

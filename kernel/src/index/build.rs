@@ -20,10 +20,21 @@ pub(super) struct Band {
 }
 
 impl Index {
-    pub(super) fn build<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies, grid: Grid) {
+    /// Holds the bodies in the cells of interest, or all of them.
+    pub(super) fn build<S: Lanes>(
+        &mut self,
+        s: S,
+        crew: Crew,
+        bodies: &Bodies,
+        grid: Grid,
+        interest: Option<&Interest>,
+    ) {
         self.resize(grid, bodies.len());
+        if let Some(interest) = interest {
+            self.mark_cells(bodies, interest);
+        }
         self.plan_bands(s, crew, bodies);
-        self.find_cells(s, crew, bodies);
+        self.find_cells(s, crew, bodies, interest.is_some());
         self.sort_bands(s, crew, bodies);
     }
 
@@ -71,9 +82,9 @@ impl Index {
         self.bands.resize_with(bands.max(self.bands.len()), Band::default);
     }
 
-    fn find_cells<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies) {
+    fn find_cells<S: Lanes>(&mut self, s: S, crew: Crew, bodies: &Bodies, only_marked: bool) {
         let (grid, count) = (self.grid, bodies.len());
-        let (ends, totals) = (&self.band_ends, &self.band_totals);
+        let (ends, totals, marks) = (&self.band_ends, &self.band_totals, &self.starts[..]);
         let cells = &mut room(&mut self.cells, count)[..count.next_multiple_of(MAX_LANES)];
         crew.for_each(
             bodies.places.chunks(BODIES_PER_TASK).zip(cells.chunks_mut(BODIES_PER_TASK)),
@@ -82,6 +93,11 @@ impl Index {
                     for (places, cells) in places.chunks(S::COUNT).zip(cells.chunks_exact_mut(S::COUNT)) {
                         let [x, y, ..] = s.gather_first(places);
                         grid.cell(s, x, y).store(cells);
+                    }
+                    if only_marked {
+                        for cell in &mut cells[..places.len()] {
+                            *cell = if marks[*cell as usize] == 0 { grid.cells() as i32 } else { *cell };
+                        }
                     }
                     for (&end, total) in ends.iter().zip(totals) {
                         total.fetch_add(cells[..places.len()].iter().map(|&cell| u32::from(cell < end)).sum(), Relaxed);
@@ -107,6 +123,7 @@ impl Index {
             let order = &band.order[..];
             vectorized!(s, { fill(s, bodies, columns, order) });
         });
+        self.starts[self.grid.cells()] = first_rank;
     }
 }
 

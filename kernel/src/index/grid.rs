@@ -4,6 +4,8 @@
 //! three runs of cells. Cell numbers wrap round a table whose size follows the number of bodies, not the ground that
 //! they cover. Far-off bodies then share cells with near ones, which costs a distance test and never changes an answer.
 
+use std::ops::Range;
+
 use crate::bodies::Bodies;
 use crate::frame::STEPS_PER_CM;
 use crate::geometry::Vec2;
@@ -230,6 +232,13 @@ impl Grid {
             strips_left: lanes.select_int(overlap.select_int(s.int(1), strips), zero),
             wrapped: zero,
         }
+    }
+
+    /// The runs of one block.
+    #[inline(always)]
+    pub fn cell_runs(&self, block: &Blocks<Scalar>) -> impl Iterator<Item = Range<usize>> + use<> {
+        let mut runs = self.runs(Scalar, block, true);
+        std::iter::from_fn(move || runs.next(Scalar).map(|[first, end]| first.0 as usize..end.0 as usize))
     }
 
     /// The least distance round the table between the starts of any two of this many strips.

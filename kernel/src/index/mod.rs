@@ -35,7 +35,7 @@ pub(crate) struct Index {
     starts: Vec<u32>,
     /// X, Y, Z, first tag word, team and state by rank, padded.
     columns: [Vec<i32>; 6],
-    /// Each body's cell by slot, or with one cell the slot of each rank.
+    /// Each body's cell by slot, which is past the last if it was culled. With one cell, the slot of each rank.
     cells: Vec<i32>,
     /// Kept only if any action requires clear slots.
     pub radii: radii::Radii,
@@ -117,19 +117,20 @@ impl Index {
 
     /// Brings it up to date, doing no more than the searches will repay.
     ///
-    /// `interest` is asked, given the largest body radius, only where there are few searches.
-    pub fn prepare<S: Lanes>(
+    /// `interest` is asked, given the largest body radius, only where culling might pay.
+    pub fn prepare<'a, S: Lanes>(
         &mut self,
         s: S,
         crew: Crew,
         (bodies, library): (&Bodies, &Library),
         demand: Demand,
-        interest: impl FnOnce(f32) -> Option<Interest>,
+        interest: impl FnOnce(f32) -> Option<Interest<'a>>,
     ) {
+        let is_first = self.toil == 0;
         // In tests of one search against every body. Passing over them once costs about four, and sorting them a
         // hundred.
         self.toil = self.toil.saturating_add(demand.searches + 4);
-        let wants_cells = demand.searches > Interest::MOST || self.toil > 100;
+        let wants_cells = demand.searches > Interest::FEW || self.toil > 100;
         let is_worth_recutting = demand.searches > bodies.len() / 64 && !self.grid.suits(demand.radius);
         if self.is_current && !(wants_cells && (self.grid.is_one_cell() || is_worth_recutting)) {
             return;
@@ -138,8 +139,12 @@ impl Index {
             self.radii.measure(s, bodies);
         }
         if wants_cells {
-            self.build(s, crew, bodies, Grid::fit(bodies, demand.radius));
-            self.is_current = true;
+            // A second batch among the same bodies suggests more to come, which a whole index would serve too.
+            let grid = Grid::fit(bodies, demand.radius);
+            let interest =
+                if is_first { interest(self.radii.largest) } else { None }.filter(|it| it.is_small_on(&grid));
+            self.build(s, crew, bodies, grid, interest.as_ref());
+            self.is_current = interest.is_none();
         } else {
             let interest = if bodies.len() > Interest::FEWEST_BODIES { interest(self.radii.largest) } else { None };
             self.build_one_cell(s, bodies, interest.as_ref());
@@ -161,11 +166,8 @@ impl Index {
     /// Stretches of ranks that hold every body of a block once, and perhaps others.
     #[inline(always)]
     pub fn spans(&self, block: &Blocks<Scalar>) -> impl Iterator<Item = Range<usize>> + use<'_> {
-        let (mut runs, starts) = (self.grid.runs(Scalar, block, true), &self.starts[..]);
-        std::iter::from_fn(move || {
-            let [first, end] = runs.next(Scalar)?;
-            Some(starts[first.0 as usize] as usize..starts[end.0 as usize] as usize)
-        })
+        let starts = &self.starts[..];
+        self.grid.cell_runs(block).map(move |cells| starts[cells.start] as usize..starts[cells.end] as usize)
     }
 
     /// The slot of the body at a rank.
@@ -192,7 +194,7 @@ impl Index {
         if self.grid.is_one_cell() {
             return self.cells[..self.starts[1] as usize].binary_search(&(slot as i32)).ok();
         }
-        let mut rank = self.starts[self.cells[slot] as usize] as usize;
+        let mut rank = *self.starts[..self.grid.cells()].get(self.cells[slot] as usize)? as usize;
         loop {
             let slots = s.load(&self.columns[5][rank..]).shift_right(state::SLOT_SHIFT);
             if let Some(lane) = slots.eq(s.int(slot as i32)).each().next() {

@@ -90,7 +90,7 @@ impl Kernel {
     fn prepare_index(&mut self, demand: Demand, culls: bool) {
         let Self { library, bodies, intake, index, batches, executor, .. } = self;
         let crew = Crew::for_items(&**executor, bodies.len(), BODIES_PER_THREAD);
-        let interest = |largest_radius| culls.then(|| intake.interest(library, bodies, largest_radius))?;
+        let interest = |largest_radius| culls.then(|| intake.interest(library, largest_radius))?;
         on_backend!(batches, |s, _| index.prepare(s, crew, (bodies, library), demand, interest));
     }
 }

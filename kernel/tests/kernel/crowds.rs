@@ -44,6 +44,21 @@ fn dense_sparse_and_mixed_crowds() {
 }
 
 #[test]
+fn a_few_dozen_askers_in_a_large_crowd() {
+    // Neighbours ask, so that they compete, and so do a few who stand alone.
+    let asking = |mut scene: Scene| {
+        let from_origin = |id: u32| scene.characters[id as usize].position.map(f64::abs).iter().sum::<f64>();
+        scene.requests[8..].sort_by(|a, b| from_origin(a.asker).total_cmp(&from_origin(b.asker)));
+        scene.requests.truncate(24);
+        scene
+    };
+    let far_out = |n: usize, [x, y, z]: [f64; 3]| [x + [-2.99e7, 2.99e7][n % 2], y - 2.99e7, z];
+    for scene in [battle(12_000, 150.0), arranged(battle(12_000, 90.0), far_out), mixed(30_000)] {
+        compare::pairing(&asking(scene));
+    }
+}
+
+#[test]
 fn battles_at_opposite_ends_of_the_world() {
     let apart =
         |n: usize, [x, y, z]: [f64; 3]| [x + [-2.99e7, 2.99e7, 0.0][n % 3], y + [2.99e7, -2.99e7, 0.0][n % 3], z];

@@ -77,6 +77,19 @@ fn every_thread_count_and_back_end_gives_the_same_answers() {
 }
 
 #[test]
+fn threads_that_index_only_the_ground_near_the_askers_give_the_answers_of_a_whole_index() {
+    let crowd = Crowd::melee(70_003, 150.0, Askers::Random(200), 4);
+    let mut battle = Battle::new(&Content::melee()).unwrap();
+    battle.kernel.set_executor(Jobs::new(3).0);
+    battle.load(&crowd).unwrap();
+    let requests: Vec<_> = crowd.requests(&battle.sets).collect();
+    let first = pair(&mut battle.kernel, &requests, 3);
+    assert!(first.iter().any(Result::is_ok));
+    battle.kernel.neighbourhood(crowd.positions.len(), 400.0);
+    assert_eq!(pair(&mut battle.kernel, &requests, 3), first);
+}
+
+#[test]
 fn a_small_batch_never_touches_the_executor() {
     let (jobs, touches) = Jobs::new(8);
     let mut battle = Battle::new(&Content::melee()).unwrap();
