@@ -9,7 +9,7 @@ use fracas_benches::{Contender, Fracas, Workload, baselines, scalar_grid};
 use fracas_kernel::Backend;
 
 use crate::measure::HostCommand;
-use crate::{HEADLINE_SIZE, brawl, online};
+use crate::{HEADLINE_SIZE, brawl, online, table};
 
 const ONE: NonZeroUsize = NonZeroUsize::MIN;
 const TWO: NonZeroUsize = NonZeroUsize::new(2).unwrap();
@@ -41,8 +41,8 @@ pub struct Options {
     /// Only these workloads.
     #[arg(long, value_delimiter = ',', value_parser = workload_names())]
     workloads: Vec<String>,
-    /// Only these contenders, such as fracas,scalar-grid.
-    #[arg(long, value_delimiter = ',')]
+    /// Only these contenders.
+    #[arg(long, value_delimiter = ',', value_parser = contender_names())]
     contenders: Vec<String>,
     /// Also draw the times at 10,000 characters on one thread, as SVG.
     #[arg(long, value_name = "FILE")]
@@ -55,6 +55,10 @@ pub struct Options {
 fn workload_names() -> PossibleValuesParser {
     let of_kernel = Workload::HEADLINE.iter().chain(&Workload::WIDE).map(|it| it.name);
     of_kernel.chain([brawl::NAME, brawl::VIEWED, brawl::IDLE, online::ROLLBACK, online::SERVER]).into()
+}
+
+fn contender_names() -> PossibleValuesParser {
+    table::CONTENDERS.into_iter().chain(["linear-scan"]).into()
 }
 
 fn host(argument: &str) -> Result<HostCommand, &'static str> {

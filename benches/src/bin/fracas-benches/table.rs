@@ -10,7 +10,7 @@ use crate::measure::Measurement;
 use crate::online::Overhead;
 
 const LIBRARIES: [&str; 3] = ["kiddo", "rstar", "flat_spatial"];
-const CONTENDERS: [&str; 7] =
+pub const CONTENDERS: [&str; 7] =
     ["fracas", "fracas-avx2", "fracas-portable", "kiddo", "rstar", "flat_spatial", "scalar-grid"];
 const RATIOS: [&str; 2] = ["× library", "× grid"];
 
