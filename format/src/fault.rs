@@ -24,14 +24,25 @@ pub(crate) fn json_fault(text: &str, error: &serde_json::Error) -> (Place, Strin
     (place, cause.unwrap_or_else(|| in_plain_words(message)))
 }
 
-pub(crate) fn ron_fault(error: ron::error::SpannedError) -> (Place, String) {
-    (Place { line: error.span.start.line, column: error.span.start.col }, ron_cause(error.code))
+pub(crate) fn ron_fault(text: &str, error: ron::error::SpannedError) -> (Place, String) {
+    let place = Place { line: error.span.start.line, column: error.span.start.col };
+    let line = text.split('\n').nth(place.line.saturating_sub(1)).unwrap_or_default();
+    let next = line.chars().skip(place.column.saturating_sub(1)).find(|letter| !letter.is_whitespace());
+    (place, ron_cause(error.code, next))
 }
 
-fn ron_cause(error: ron::Error) -> String {
+/// `next` is the first character at the fault.
+fn ron_cause(error: ron::Error, next: Option<char>) -> String {
     match error {
         ron::Error::NoSuchStructField { expected, found, .. } => unknown_name("key", &found, expected),
         ron::Error::NoSuchEnumVariant { expected, found, .. } => unknown_name("choice", &found, expected),
+        ron::Error::MissingStructField { field, .. } => format!("the key {field:?} is missing"),
+        ron::Error::DuplicateStructField { field, .. } => {
+            format!("the key {field:?} is given twice; or a closing bracket is missing before here")
+        }
+        ron::Error::ExpectedDifferentStructName { found, .. } if found == "true" || found == "false" => {
+            format!("expected settings and found `{found}`; `()` gives the defaults")
+        }
         ron::Error::ExpectedDifferentStructName { found, .. } if found.starts_with(char::is_lowercase) => {
             format!(
                 "expected `(` and found `{found}`; a choice's settings go in double brackets, as in proximity_scan((radius: 250))"
@@ -44,6 +55,9 @@ fn ron_cause(error: ron::Error) -> String {
         ron::Error::ExpectedComma => {
             "expected a comma; or a bracket or a quote is unmatched, or a number has a unit".to_owned()
         }
+        ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) if next == Some('{') => {
+            "expected `(`; settings go in ( ), and only a table of names in { }".to_owned()
+        }
         ron::Error::ExpectedStructLike | ron::Error::ExpectedNamedStructLike(_) => {
             "expected `(`; a choice's value goes in brackets, as in tap(\"E\"), and a vector or settings in two pairs"
                 .to_owned()
@@ -54,6 +68,11 @@ fn ron_cause(error: ron::Error) -> String {
         ron::Error::SuggestRawIdentifier(found) => {
             format!("expected a key and found `{found}`; decimals take a point, not a comma")
         }
+        ron::Error::ExpectedString => "expected a name or a text in double quotes".to_owned(),
+        ron::Error::ExpectedBoolean => "expected true or false, in lower case and with no quotes".to_owned(),
+        ron::Error::ExpectedArray => "expected a list in [ ], even for one item".to_owned(),
+        ron::Error::ExpectedMap => "expected a table of names in { }, as in {\"Name\": ..}".to_owned(),
+        ron::Error::ExpectedMapColon => "expected `:` after the key".to_owned(),
         other => in_plain_words(&other.to_string()),
     }
 }
@@ -63,6 +82,7 @@ fn in_plain_words(message: &str) -> String {
     const WORDS: &[(&str, &str)] = &[
         ("expected newtype variant", "settings after the name, as in {\"proximity_scan\": {}}"),
         ("expected unit", "the name alone, as in \"current_target\""),
+        ("expected a sequence", "a list in [ ], even for one item"),
         ("expected f32", "a number"),
         ("expected f64", "a number"),
         ("expected u32", "a whole number from 0 to 4294967295, with no decimal point"),
@@ -70,6 +90,9 @@ fn in_plain_words(message: &str) -> String {
         ("expected i32", "a whole number from -2147483648 to 2147483647, with no decimal point"),
         ("expected value", "a number, a string in double quotes, a list, an object, true, false or null"),
     ];
+    if let Some((start, _)) = message.rsplit_once(", expected struct ").filter(|(_, name)| !name.contains(' ')) {
+        return format!("{start}, expected settings in {{ }}");
+    }
     let reworded =
         WORDS.iter().find_map(|(ending, words)| Some(format!("{}expected {words}", message.strip_suffix(ending)?)));
     reworded.unwrap_or_else(|| message.to_owned())

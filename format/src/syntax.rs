@@ -52,7 +52,7 @@ impl Syntax {
             },
             Self::Ron => match ron_options().from_str(text) {
                 Ok(value) => return Ok(value),
-                Err(error) => ron_fault(error),
+                Err(error) => ron_fault(text, error),
             },
         };
         let path = self.failing_path::<T>(text).filter(|path| path != ".").unwrap_or_default();

@@ -161,3 +161,23 @@ fn a_slip_of_punctuation_in_ron_names_its_likely_causes() {
         assert!(error("a.ron", text.as_bytes()).ends_with(cause), "{}", error("a.ron", text.as_bytes()));
     }
 }
+
+#[test]
+#[rustfmt::skip]
+fn a_value_of_the_wrong_shape_is_told_the_right_one() {
+    assert_refused("a.ron", RON, &[
+        ("id: 10, ", "", r#"10:25: characters[0]: the key "id" is missing"#),
+        ("id: 10", "id: 10, id: 11", r#"10:14: characters[0]: the key "id" is given twice; or a closing bracket is missing before here"#),
+        ("id: 10", "id = 10", "10:8: characters[0]: expected `:` after the key"),
+        ("\"Victim\"", "Victim", "4:53: actions.Execution.roles[1].name: expected a name or a text in double quotes"),
+        ("radius: 35", "busy: True", "11:64: characters[1].busy: expected true or false, in lower case and with no quotes"),
+        ("[\"État.Sonné\"]", "\"Down\"", "11:42: characters[1].tags: expected a list in [ ], even for one item"),
+        ("sets: {", "sets: (", r#"6:8: sets: expected a table of names in { }, as in {"Name": ..}"#),
+        ("(name: \"Attacker\")", "{name: \"Attacker\"}", "4:27: actions.Execution.roles[0]: expected `(`; settings go in ( ), and only a table of names in { }"),
+        ("asker: 10", "anchor: true", "13:23: requests[0].anchor: expected settings and found `true`; `()` gives the defaults"),
+    ]);
+    assert_refused("a.json", JSON, &[
+        ("[\"Finishers\"]", "\"Finishers\"", r#"12:48: requests[0].sets: invalid type: string "Finishers", expected a list in [ ], even for one item"#),
+        ("{\"name\": \"Attacker\"}", "\"Attacker\"", r#"3:38: actions.Execution.roles[0]: invalid type: string "Attacker", expected settings in { }"#),
+    ]);
+}
