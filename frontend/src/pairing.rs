@@ -1,12 +1,16 @@
 //! `fracas find` and `fracas pair`.
 
 use std::io::Write;
+use std::path::Path;
 use std::time::Instant;
 
 use fracas_format::Source;
 use fracas_format::wording::Worded;
+use fracas_kernel::scene::Staged;
 use fracas_kernel::{Answer, Draw, Error, Executor, Explanation, Hooks, Kernel, Request};
+use fracas_scenarios::BuiltIn;
 use fracas_scenarios::crowd::{Askers, Battle, Content, Crowd};
+use fracas_scenarios::file::ScenarioDef;
 
 use crate::options::{Operation, PairingOptions};
 use crate::summary::{self, Timing};
@@ -27,7 +31,7 @@ struct Batch<'a> {
 pub fn run(operation: Operation, options: &PairingOptions, out: &mut impl Write) -> Result<(), Failure> {
     let mut answers = Vec::new();
     if let Some(file) = &options.file {
-        let mut staged = Source::open(file)?.stage()?;
+        let mut staged = stage(file)?;
         configure(&mut staged.kernel, options)?;
         let draw = staged.draw;
         return staged.run(|kernel, requests, hooks| {
@@ -54,6 +58,19 @@ pub fn run(operation: Operation, options: &PairingOptions, out: &mut impl Write)
     let timing = Timing { first: frame()?, warm: frame()?, threads };
     let batch = Batch { operation, kernel: &mut battle.kernel, requests: &requests, hooks: Hooks::NONE, draw };
     batch.report(&answers, Some(timing), options, out)
+}
+
+/// Scenes and scenarios look alike, so one that is given for the other is sent to its own command.
+fn stage(file: &Path) -> Result<Staged, fracas_format::Error> {
+    let name = file.to_string_lossy();
+    let misplaced =
+        || fracas_format::Error::whole_file(&name, "this is a scenario and no scene; give it to `fracas run`");
+    if !file.exists() && BuiltIn::named(&name).is_ok() {
+        return Err(misplaced());
+    }
+    let source = Source::open(file)?;
+    let is_scenario = || source.scene().is_err() && source.parse_object::<ScenarioDef>().is_ok();
+    source.stage().map_err(|error| if is_scenario() { misplaced() } else { error })
 }
 
 /// Returns the number of threads.

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
+use fracas_format::wording::plain;
 use fracas_scenarios::{Run, Scenario};
-use fracas_world::{Event, EventKind, Extensions};
+use fracas_world::{Event, EventKind, Extensions, Id};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
@@ -33,11 +34,7 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
     eprint!("{}", run.warnings());
     run.set_executor(std::sync::Arc::new(options.threads.executor()?));
 
-    let player =
-        options.client.as_deref().map(|name| run.id_of(name)).transpose().map_err(|it| format!("--client: {it}"))?;
-    if player.is_some_and(|id| run.client_of(id).is_none()) {
-        return Err("--client: that character has no client; it takes `network`, and `control: player`".into());
-    }
+    let player = options.client.as_deref().map(|name| player_named(&run, name)).transpose()?;
 
     let (def, tick_rate) = (&run.scenario().def, run.world.settings().tick_rate);
     let (expectations, has_armies) = (def.expect_events.len() + def.expect_states.len(), def.armies.is_some());
@@ -62,6 +59,19 @@ pub fn run(options: &RunOptions, out: &mut impl Write) -> Result<(), Failure> {
     }
     bar.finish_and_clear();
     report(&run, expectations, options, out)
+}
+
+fn player_named(run: &Run, name: &str) -> Result<Id, String> {
+    let has_client = |name: &&str| run.id_of(name).is_ok_and(|id| run.client_of(id).is_some());
+    let cause = match run.id_of(name) {
+        Ok(id) if run.client_of(id).is_some() => return Ok(id),
+        Ok(_) => "that character has no client; it takes `network`, and `control: player`".to_owned(),
+        Err(unknown) => unknown.to_string(),
+    };
+    let players = Vec::from_iter(run.scenario().def.characters.iter().map(|it| &*it.name).filter(has_client));
+    let choices =
+        if players.is_empty() { String::new() } else { format!(" (those with a client: {})", players.join(", ")) };
+    Err(format!("--client: {cause}{}", plain(&choices)))
 }
 
 /// An army's own events get none, as they are summed up each second.

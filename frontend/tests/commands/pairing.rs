@@ -84,6 +84,14 @@ fn bad_input_exits_1_with_the_file_the_place_and_the_cause() {
 }
 
 #[test]
+fn a_scenario_is_sent_to_its_own_command() {
+    for name in ["examples/parry.ron", "execution"] {
+        let expected = format!("error: {name}: this is a scenario and no scene; give it to `fracas run`\n");
+        assert_eq!(complaint(&["pair", name]), expected);
+    }
+}
+
+#[test]
 fn names_from_a_file_stay_text() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("odd.json").display().to_string();

@@ -39,6 +39,7 @@ fn a_clients_timeline_has_the_servers_plays_later() {
     };
     assert!((0.05..0.1).contains(&(first_play(&["--client", "west"]) - first_play(&[]))));
     assert!(complaint(&["run", "guard", "--client", "hero"]).contains("has no client"));
+    assert!(complaint(&["run", "online-duel", "--client", "hero"]).ends_with("(those with a client: west, east)\n"));
 }
 
 #[test]
