@@ -102,6 +102,12 @@ fn a_derived_half_turn_is_positive() {
 }
 
 #[test]
+fn a_derived_offset_is_never_a_negative_zero() {
+    let (place, _) = derived(&posed("", &[Some([0.0; 3]), Some([-0.001; 3])]))[1];
+    assert_eq!(format!("{place:?}"), "[0.0, 0.0, 0.0]");
+}
+
+#[test]
 fn deriving_refuses_unknown_names_and_poses_that_are_no_numbers() {
     let mut content = posed("", &[None, Some([0.0; 3])]);
     assert!(matches!(content.derive_offsets("Akt"), Err(Error::UnknownName { kind: "action", .. })));

@@ -1,7 +1,7 @@
 //! What a debug view reads is true, is in the host's frame, and changes nothing.
 
 use fracas_world::kernel::{Frame, Meaning, Refusal};
-use fracas_world::{Extensions, Id, Moment, Settings, Spawn, TickPhase, World, seconds};
+use fracas_world::{Event, Extensions, Id, Missed, Moment, Settings, Spawn, TickPhase, World, seconds};
 
 use crate::support::*;
 
@@ -90,4 +90,28 @@ fn a_character_lists_its_keys_its_strokes_and_what_is_on_its_body() {
     let (stroke, club) = (it.strokes()[0], &it.attachments()[0]);
     assert_eq!((stroke.reach, stroke.window, stroke.place), (123.0, [0.2, 0.4].map(seconds), Some(&club.place)));
     assert_eq!((club.look.as_deref(), it.socket(club.socket.as_ref().unwrap())), (Some("Wood"), Some([0.0, 35.0])));
+}
+
+#[test]
+fn a_character_gives_its_kinds_definition_and_prints_as_its_id_and_kind() {
+    let (world, [first, ..]) = three();
+    let it = world.character(first).unwrap();
+    assert_eq!(it.def(), world.content().characters.named("Fighter").unwrap());
+    assert_eq!(format!("{it:?}"), format!("CharacterRef {{ id: {first:?}, kind: {:?}, .. }}", it.kind()));
+}
+
+#[test]
+fn a_miss_says_why_in_words() {
+    for (why, words) in [
+        (Missed::Intangible, "intangible"),
+        (Missed::Spent, "spent"),
+        (Missed::TooManyTargets, "too many targets"),
+        (Missed::AlreadyHit, "already hit"),
+        (Missed::NoWindow, "no window"),
+        (Missed::Team, "wrong team"),
+        (Missed::OutOfRange, "out of range"),
+    ] {
+        let event = Event::HitMissed { attacker: Some(Id(1)), target: Id(2), why };
+        assert_eq!(event.phrases(|id| id.to_string()), [words, "on 2"]);
+    }
 }

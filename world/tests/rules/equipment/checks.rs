@@ -14,6 +14,7 @@ fn found(content: Content, top: &str) -> Vec<String> {
 fn of_item(item: &str) -> Vec<String> {
     let more = &format!(
         r#"items: {{"It": ({item})}}, clips: {{"Bare": (length: 1),
+            "Open": (length: 1, notifies: [(name: "Commit", at: 0.5)], windows: [(end: 1)]),
             "Lunge": (length: 1, notifies: [(name: "Commit", at: 0.5)], root_motion: [(at: 1, forward: 50)])}}"#
     );
     found(Rig { more, ..RIG }.content(), "items.It.")
@@ -51,7 +52,7 @@ fn nothing_may_be_listed_twice() {
 
 #[test]
 fn every_reach_should_have_a_commit_and_only_notifies() {
-    for (clip, code) in [("Bare", "no_commit"), ("Lunge", "reach_has_more")] {
+    for (clip, code) in [("Bare", "no_commit"), ("Lunge", "reach_has_more"), ("Open", "reach_has_more")] {
         let clips = format!("draw_clip: {clip:?}, stow_clip: {clip:?}");
         let item = format!(
             r#"equippable: (drop_clip: {clip:?}),
@@ -122,7 +123,9 @@ fn starting_items_should_fit_in_the_order_that_they_are_listed() {
     for items in [r#""Bag", "Potion", "Potion", "Potion""#, r#""Potion", "Bag""#, r#""Bag", "Bag""#] {
         assert_eq!(packing(items), ["items no_room"]);
     }
-    assert_eq!(of_body("", &format!(r#"items: ["Bag"], bank: [{}]"#, r#""Bag","#.repeat(1024))), ["items too_many!"]);
+    let banking = |count| of_body("", &format!(r#"items: ["Bag"], bank: [{}]"#, r#""Bag","#.repeat(count)));
+    assert_eq!(banking(1023), NOTHING);
+    assert_eq!(banking(1024), ["items too_many!"]);
 }
 
 #[test]

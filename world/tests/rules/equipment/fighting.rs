@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Blow, Damageable, Dealt, Event, Hit, Id, SearchDef, Touch, World};
+use fracas_world::{Blow, Damageable, Dealt, Event, Hit, Id, SearchDef, Touch, World, seconds};
 
 use super::rig::*;
 
@@ -79,6 +79,26 @@ fn losing_another_item_spoils_no_swing() {
 }
 
 #[test]
+fn losing_one_of_two_weapons_spends_only_its_own_stroke() {
+    let more = r#"items: {"Axe": (equippable: (graph: "Axe"), weapon: (base_damage: 30))},
+        graphs: {"Axe": (transitions: [(input: "Input.LightAttack", to: "Both")])}, moves: {"Both": (clip: "Both")},
+        clips: {"Both": (length: 0.5, windows: [
+            (start: 0.3, end: 0.45, kind: trace(())), (start: 0.1, end: 0.25, kind: trace((place: "Place.Off"))),
+        ])}"#;
+    let mut world = Rig { more, ..RIG }.world();
+    let [_, dagger] = arm(&mut world, ["Axe", "Dagger"]);
+    press(&mut world, ATTACK);
+    run(&mut world, 5);
+    let spent = |world: &World| Vec::from_iter(hero(world).strokes().iter().map(|it| it.is_spent));
+    assert_eq!(spent(&world), [false, false]);
+    world.unequip(HERO, dagger).unwrap();
+    equip(&mut world, dagger);
+    assert_eq!(spent(&world), [false, true]);
+    assert_eq!(hero(&world).time_to_impact(), Some(seconds(0.25)));
+    assert_eq!(hits(&mut world), ["30 Axe Place.Main"]);
+}
+
+#[test]
 fn a_weapon_that_breaks_on_one_victim_spares_another_of_the_same_tick() {
     struct Breaks;
     impl Damageable for Breaks {
@@ -98,7 +118,7 @@ fn a_weapon_that_breaks_on_one_victim_spares_another_of_the_same_tick() {
     for x in [100.0, 200.0] {
         world.spawn("Golem", at(x, 0.0, 180.0).team(2)).unwrap();
     }
-    arm(&mut world, ["Pike"]);
+    arm(&mut world, ["Pike", "Helmet"]);
     assert_eq!(swing(&mut world, ATTACK), ["10 Pike Place.Main"]);
 }
 
@@ -161,7 +181,7 @@ fn a_swing_whose_weapon_has_gone_is_no_blow_on_its_way() {
     world.inject(id, "Input.Fire", fracas_world::Moment::Pressed).unwrap();
     crate::support::run(&mut world, 10);
     let guard = world.character(id).unwrap();
-    assert_eq!(guard.time_to_impact(), Some(fracas_world::seconds(0.4)));
+    assert_eq!(guard.time_to_impact(), Some(seconds(0.4)));
     world.unequip(id, guard.driver().unwrap().id).unwrap();
     let guard = world.character(id).unwrap();
     assert_eq!((guard.current_move().is_some(), guard.time_to_impact()), (true, None));

@@ -99,6 +99,18 @@ fn a_cancel_tag_counts_however_briefly_it_is_held() {
 }
 
 #[test]
+fn a_cancel_tag_that_a_clip_holds_for_only_its_first_tick_counts() {
+    let more = r#"clips: {"Wince": (length: 0.1, windows: [(end: 0.01, kind: tags(["State.Stagger"]))])},
+        abilities: {"Wince": (clip: "Wince")}, ability_sets: {"Own": (abilities: [(ability: "Wince", input: "Input.Dodge")])}"#;
+    let mut world = Rig { body: &format!("{SHOWN} {FLINCHES}"), hero: r#"ability_set: "Own""#, more, ..RIG }.world();
+    let [sword] = give(&mut world, ["Sword"]);
+    draw(&mut world, sword);
+    run(&mut world, 10);
+    press(&mut world, "Input.Dodge");
+    assert_eq!(log(&mut world, REACH, &["reach", "equipped"]), ["1 reach_ended DrawLeft cut"]);
+}
+
+#[test]
 fn no_move_starts_before_the_last_commit_and_one_after_it_cuts_the_reach() {
     let (mut world, _) = swapping("", 1);
     for wait in [0, REACH + COMMIT - 3] {

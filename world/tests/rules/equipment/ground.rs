@@ -125,6 +125,41 @@ fn a_swap_needs_an_item_in_hand_and_leave_to_change() {
 }
 
 #[test]
+fn a_swap_takes_the_dropped_items_room_unless_that_would_put_a_bag_in_a_bag() {
+    for (is_bagged, new, fits) in [(false, "Bag", true), (true, "Potion", true), (true, "Bag", false)] {
+        let mut world = body("capacity: 1");
+        if is_bagged {
+            give(&mut world, ["Bag", "Potion"]);
+        }
+        let ([sword], item) = (arm(&mut world, ["Sword"]), lay(&mut world, new, 50.0));
+        let room = hero(&world).storage_of(sword);
+        assert_eq!(world.pick_up(HERO, item), Ok(if fits { Ok(()) } else { Err(Full) }));
+        assert_eq!(hero(&world).storage_of(item), room.filter(|_| fits));
+    }
+}
+
+#[test]
+fn a_swap_for_a_bag_counts_its_contents_toward_the_most_items() {
+    for (potions, expected) in [(2, Ok(())), (3, Err(Full))] {
+        let mut world = body(&format!("bank: [{}]", r#""Potion","#.repeat(1020)));
+        let [bag, ring] = give(&mut world, ["Bag", "Ring"]);
+        world.move_item(HERO, ring, Storage::Bag(bag)).unwrap().unwrap();
+        world.drop_item(HERO, bag).unwrap();
+        arm(&mut world, ["Sword"]);
+        (0..potions).for_each(|_| _ = give(&mut world, ["Potion"]));
+        assert_eq!((world.pick_up(HERO, bag), owned(&world).len()), (Ok(expected), 1024));
+    }
+}
+
+#[test]
+fn choosing_to_equip_with_no_room_leaves_the_item_on_the_ground() {
+    let mut world = body(r#"capacity: 1, items: ["Potion"]"#);
+    let sword = lay(&mut world, "Sword", 50.0);
+    assert_eq!(world.choose_option(HERO, sword, "equip"), Ok(Err(Full)));
+    assert_eq!(loose(&world), ["Sword"]);
+}
+
+#[test]
 fn of_two_who_grab_on_one_tick_only_one_gets_the_item() {
     let mut world = body("");
     let rival = world.spawn("Hero", at(-100.0, 0.0, 0.0)).unwrap();

@@ -55,6 +55,15 @@ fn two_swords_take_a_shoulder_each_and_a_third_waits_for_one() {
 }
 
 #[test]
+fn an_item_that_is_put_away_gets_a_freed_place_before_one_that_was_hidden() {
+    let mut world = body(SHOWN);
+    let [hung, _, held] = give(&mut world, ["Maul"; 3]);
+    equip(&mut world, held);
+    equip(&mut world, hung);
+    assert_eq!(hanging(&world), [(held, "Place.Back")]);
+}
+
+#[test]
 fn an_item_keeps_its_place_for_as_long_as_it_hangs() {
     let mut world = body(SHOWN);
     let [first, second] = give(&mut world, ["Sword"; 2]);

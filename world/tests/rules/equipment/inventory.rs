@@ -1,7 +1,7 @@
 //! Packs, bags, banks and belts, and what a character starts with.
 
 use fracas_world::ItemRefusal::{EmptySlot, Filtered, Full, InBank, NotABagFor, Occupied};
-use fracas_world::{Change, Error, Storage, World};
+use fracas_world::{Change, Error, Moment, Storage, World};
 
 use super::rig::*;
 
@@ -22,6 +22,23 @@ fn new_items_fill_the_pack_and_then_its_bags() {
     assert_eq!(world.add_item(HERO, "Bag"), Ok(Err(Full)));
     give(&mut world, ["Potion"]);
     assert_eq!(world.add_item(HERO, "Potion"), Ok(Err(Full)));
+}
+
+#[test]
+fn a_bag_in_the_bank_makes_no_room() {
+    let mut world = body(r#"capacity: 1, items: ["Potion"], bank: ["Bag"]"#);
+    assert_eq!(world.add_item(HERO, "Potion"), Ok(Err(Full)));
+}
+
+#[test]
+fn moving_an_item_to_where_it_is_needs_no_room_and_has_no_event() {
+    let mut world = body("capacity: 1");
+    let [potion] = give(&mut world, ["Potion"]);
+    run(&mut world, 1);
+    for (to, expected) in [(Storage::Pack, 0), (Storage::Bank, 1), (Storage::Bank, 0)] {
+        assert_eq!(world.move_item(HERO, potion, to), Ok(Ok(())));
+        assert_eq!(said(&mut world, &["item"]).len(), expected);
+    }
 }
 
 #[test]
@@ -92,6 +109,15 @@ fn a_banked_item_leaves_hand_and_belt_and_only_a_request_brings_it_out() {
 }
 
 #[test]
+fn a_request_draws_a_bagged_item_without_moving_it_to_the_pack() {
+    let mut world = body("");
+    let [bag, sword] = give(&mut world, ["Bag", "Sword"]);
+    world.move_item(HERO, sword, Storage::Bag(bag)).unwrap().unwrap();
+    world.request_equip(HERO, sword, None).unwrap();
+    assert_eq!((hero(&world).is_armed(), hero(&world).storage_of(sword)), (true, Some(Storage::Bag(bag))));
+}
+
+#[test]
 fn equipping_if_free_leaves_the_occupant_whom_a_request_displaces() {
     let mut world = body("");
     let [old, new] = give(&mut world, ["Helmet"; 2]);
@@ -123,6 +149,15 @@ fn a_belt_key_draws_and_stows_by_turns_even_for_worn_gear() {
     for expected in ["equipped Helmet", "unequipped Helmet", "equipped Helmet"] {
         press(&mut world, "Input.Belt.1");
         assert_eq!(said(&mut world, &["equipped"]), [expected]);
+    }
+}
+
+#[test]
+fn the_release_of_a_belt_key_does_nothing() {
+    let mut world = body(r#"belt: [(input: "Input.Belt.1")], fills_belt: true, items: ["Helmet"]"#);
+    for moment in [Moment::Released, Moment::ReleasedEarly] {
+        world.inject(HERO, "Input.Belt.1", moment).unwrap();
+        assert_eq!(said(&mut world, &["equipped"]), NOTHING);
     }
 }
 
@@ -165,4 +200,11 @@ fn a_belt_takes_a_later_item_but_draws_it_only_when_a_change_may_start() {
     give(&mut world, ["Dagger"]);
     assert_eq!(belt(&world), ["Sword", "Dagger"]);
     assert_eq!(drawn(&world), ["Sword"]);
+}
+
+#[test]
+fn a_belt_says_when_the_body_has_no_place_to_draw_a_new_item() {
+    let mut world = Rig { places: "", body: "belt: [()], fills_belt: true", ..RIG }.world();
+    give(&mut world, ["Helmet"]);
+    assert_eq!(said(&mut world, &["refused", "equipped"]), ["item_refused Helmet missing_place"]);
 }

@@ -86,3 +86,15 @@ fn a_released_look_is_never_detached_and_the_next_draw_has_a_new_one() {
     stow(&mut world, sword);
     assert_eq!(said(&mut world, &["tached"]), ["item_attached Sword Place.Main", "item_detached Sword"]);
 }
+
+#[test]
+fn only_the_look_that_is_named_is_released_and_never_one_that_hangs() {
+    let mut world = body("shows_carried: true");
+    let ([_, dagger], [maul]) = (arm(&mut world, ["Sword", "Dagger"]), give(&mut world, ["Maul"]));
+    world.release_look(HERO, dagger).unwrap();
+    let error = world.release_look(HERO, maul).unwrap_err();
+    assert_eq!(error.to_string(), format!("character 1 has no drawn item {}", maul.0));
+    let mut places = Vec::from_iter(hero(&world).attachments().into_iter().map(|it| it.place));
+    places.sort();
+    assert_eq!(places, ["Place.Back", "Place.Main"]);
+}

@@ -94,6 +94,25 @@ fn a_planner_can_forbid_all_changes_or_only_stows() {
 }
 
 #[test]
+fn a_planner_with_no_plans_of_its_own_leaves_the_usual_ones() {
+    struct Silent;
+    impl Planner for Silent {}
+
+    let mut world = planned(Silent);
+    let [sword] = give(&mut world, ["Sword"]);
+    draw(&mut world, sword);
+    assert_eq!(
+        log(&mut world, REACH, &["reach_started", "driver"]),
+        ["1 reach_started DrawLeft", "30 driver_changed Sword"]
+    );
+    stow(&mut world, sword);
+    assert_eq!(
+        log(&mut world, REACH, &["reach_started", "driver"]),
+        ["1 reach_started StowLeft", "30 driver_changed Fists"]
+    );
+}
+
+#[test]
 fn a_step_whose_clip_does_not_exist_is_instant_and_warns() {
     let (mut world, change) =
         swapping(|steps| steps.iter_mut().for_each(|it| it.clip = Some("Lost".into())), |_, _| {});

@@ -67,6 +67,19 @@ fn a_sword_that_is_about_to_be_stowed_does_not_change_hands() {
 }
 
 #[test]
+fn a_sword_changes_hands_at_once_during_a_change_that_has_no_plans_for_either_hand() {
+    let more = r#"items: {"Hood": (
+        equippable: (hold_places: [(place: "Place.Head")], is_main_weapon: false),
+        stow_places: [(place: "Place.Back", draw_clip: "DrawMaul")],
+    )}"#;
+    let mut world = Rig { body: SHOWN, more, ..RIG }.world();
+    let ([main, off], [hood]) = (arm(&mut world, ["Sword"; 2]), give(&mut world, ["Hood"]));
+    draw(&mut world, hood);
+    world.remove_item(HERO, main).unwrap();
+    assert_eq!((hands(&world), reach(&world)), ([Some(off), None], "DrawMaul 0".into()));
+}
+
+#[test]
 fn the_fists_take_over_at_the_commit_of_a_lone_stow() {
     let mut world = body(SHOWN);
     let [sword] = arm(&mut world, ["Sword"]);
@@ -127,6 +140,16 @@ fn a_reach_raises_each_of_its_notifies_once() {
 }
 
 #[test]
+fn a_reach_that_starts_just_as_a_tick_ends_raises_its_first_notify_once() {
+    let more = r#"clips: {"Pull": (length: 0.4, notifies: [(name: "Commit", at: 0)])},
+        items: {"Axe": (equippable: (), stow_places: [(place: "Place.Back", draw_clip: "Pull")])}"#;
+    let mut world = Rig { body: SHOWN, more, ..RIG }.world();
+    let (_, [axe]) = (arm(&mut world, ["Sword"]), give(&mut world, ["Axe"]));
+    draw(&mut world, axe);
+    assert_eq!(log(&mut world, 2 * REACH, &["notify"]), ["30 notify Commit in StowLeft", "51 notify Commit in Pull"]);
+}
+
+#[test]
 fn time_that_is_left_over_from_one_reach_goes_to_the_next() {
     let more = r#"clips: {"Odd": (length: 0.105, notifies: [(name: "Commit", at: 0.105)])},
         items: {"Axe": (equippable: (), stow_places: [(place: "Place.Back", draw_clip: "Odd", stow_clip: "Odd"),
@@ -148,6 +171,17 @@ fn an_instant_swap_reports_each_item_and_settles_once() {
     let expected =
         ["unequipped Sword", "unequipped Shield", "equipped Maul", "driver_changed Maul", "equipment_settled"];
     assert_eq!(said(&mut world, &["equip", "driver"]), expected);
+}
+
+#[test]
+fn a_change_of_hands_or_of_worn_gear_settles_though_the_driver_stays() {
+    let mut world = body("");
+    let [sword] = arm(&mut world, ["Sword"]);
+    run(&mut world, 1);
+    world.equip(HERO, sword, Some("Place.Off")).unwrap().unwrap();
+    assert_eq!(said(&mut world, &["equip", "driver"]), ["equipment_settled"]);
+    arm(&mut world, ["Helmet"]);
+    assert_eq!(said(&mut world, &["equip", "driver"]), ["equipped Helmet", "equipment_settled"]);
 }
 
 #[test]

@@ -178,6 +178,35 @@ fn an_ability_that_is_asked_twice_before_its_search_is_answered_searches_once() 
 }
 
 #[test]
+fn an_ability_takes_its_owner_out_of_its_play_only_if_it_is_cancelled() {
+    for is_cancelled in [true, false] {
+        let mut rig = with(&[("It", r#"does: paired("Grab"), tags: ["Ability.Grab"]"#)]);
+        rig.foe(100.0, 0.0);
+        rig.activate("It").unwrap();
+        rig.story("5");
+        match is_cancelled {
+            true => rig.world.cancel_abilities(rig.id, "Ability.Grab").unwrap(),
+            false => rig.world.end_ability(rig.id, "It").unwrap(),
+        }
+        rig.story("1");
+        assert_eq!((rig.hero().is_using("It"), rig.hero().has_tag("State.PairedAction")), (false, !is_cancelled));
+    }
+}
+
+#[test]
+fn a_players_search_is_served_before_an_ais_unless_that_has_as_high_a_priority() {
+    for (priority, player_wins) in [(None, true), (Some(1), false)] {
+        let mut rig = with(&[("It", r#"does: paired("Grab")"#)]);
+        let spawns = [Spawn { priority, ..at(2000.0, 0.0, 0.0) }, at(2200.0, 0.0, 180.0).player()];
+        let askers = spawns.map(|spawn| rig.world.spawn("Hero", spawn.team(1)).unwrap());
+        rig.foe(2100.0, 0.0);
+        askers.iter().for_each(|&id| rig.world.activate(id, "It").unwrap().unwrap());
+        rig.story("1");
+        assert_eq!(askers.map(|id| rig.world.character(id).unwrap().is_using("It")), [!player_wins, player_wins]);
+    }
+}
+
+#[test]
 fn despawning_cancels_what_is_running() {
     let mut rig = with(&[("It", "lasts: until_ended")]);
     rig.activate("It").unwrap();

@@ -108,3 +108,17 @@ fn events_that_multiply_one_another_do_no_more_work_on_each_tick() {
     assert!((1..1000).contains(&first), "{first} events");
     assert_eq!(rig.story("1").len(), first);
 }
+
+#[test]
+fn none_is_lost_of_many_events_that_each_raise_another() {
+    let relay = OnEnd(|world, id| {
+        if world.character(id).unwrap().has_tag("Heard.Start") {
+            return world.raise(id, "Heard.End").unwrap();
+        }
+        world.add_tag(id, "Heard.Start").unwrap();
+        (0..200).for_each(|_| world.raise(id, "Echo").unwrap());
+    });
+    let mut rig = scripted(r#"triggered_by: ["Echo"]"#, relay);
+    rig.activate("It").unwrap();
+    assert_eq!(rig.story("1").iter().filter(|line| *line == "0 raised Heard.End").count(), 200);
+}

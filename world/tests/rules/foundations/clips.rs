@@ -27,6 +27,12 @@ fn notifies_come_once_each_from_the_very_start_to_the_very_end() {
 }
 
 #[test]
+fn notifies_on_the_ends_of_two_ticks_in_a_row_come_once_each() {
+    let clip = r#"length: 0.5, notifies: [(name: "A", at: 0.1), (name: "B", at: 0.11)]"#;
+    assert_eq!(playing(clip, 1.0, 100).story("!Aim 20")[1..], ["9 notify A", "10 notify B"]);
+}
+
+#[test]
 fn notifies_that_one_tick_crosses_come_in_order_of_time() {
     assert_eq!(playing(NOTIFIES, 1.0, 30).story("!Aim 9")[2..], ["3 notify A", "3 notify B"]);
 }
@@ -79,6 +85,14 @@ fn root_motion_ends_in_the_same_place_at_any_tick_rate() {
         assert_eq!(feet(&rig.world, rig.id), [80.0, 20.0]);
         assert!((rig.hero().pose().facing[1] - 1.0).abs() < 1e-9);
     }
+}
+
+#[test]
+fn root_motion_is_even_between_two_keys() {
+    let mut rig =
+        playing("length: 0.5, root_motion: [(at: 0.1, forward: 50), (at: 0.5, forward: 90, right: 20)]", 1.0, 100);
+    rig.story("!Aim 20");
+    assert_eq!(feet(&rig.world, rig.id), [60.0, 5.0]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod buffer;
 mod clips;
 mod conditions;
 mod effects;
+mod extensions;
 mod graph;
 mod manual;
 mod tags;

@@ -3,7 +3,7 @@
 use fracas_world::{Error, Id};
 
 use crate::input::rig::{NOTHING, Rig, rig};
-use crate::support::at;
+use crate::support::{at, run, world};
 
 fn hunter(targeting: &str) -> Rig {
     rig(
@@ -104,6 +104,15 @@ fn a_move_takes_a_target_turns_to_it_and_keeps_it_until_its_end() {
 }
 
 #[test]
+fn a_move_turns_to_its_target_from_where_its_owner_stands() {
+    let mut rig = hunter("");
+    rig.id = rig.world.spawn("Hero", at(1000.0, 2000.0, 0.0).team(1)).unwrap();
+    rig.foe(1000.0, 1700.0);
+    rig.story("!LightAttack 49");
+    assert_eq!(yaw(&rig), -90.0);
+}
+
+#[test]
 fn a_move_that_does_not_aim_keeps_its_facing_and_the_target_that_was_set() {
     let mut rig = hunter("");
     let [_, set] = [100.0, 300.0].map(|y| rig.foe(0.0, y));
@@ -120,6 +129,17 @@ fn continuous_targeting_follows_the_best_choice() {
         rig.story("1");
         assert_eq!(rig.hero().target(), Some(nearest));
     }
+}
+
+#[test]
+fn kinds_that_choose_on_one_tick_each_use_their_own_picker() {
+    let kind = |radius| format!("(targeting: (is_continuous: true, picker: scored((radius: {radius}))))");
+    let mut world = world(&format!(r#"(characters: {{"Short": {}, "Long": {}, "Foe": ()}})"#, kind(200), kind(900)));
+    let foe = world.spawn("Foe", at(500.0, 0.0, 180.0).team(2)).unwrap();
+    let ids = [("Short", -150.0), ("Long", 0.0), ("Short", 150.0)]
+        .map(|(kind, y)| world.spawn(kind, at(0.0, y, 0.0).team(1)).unwrap());
+    run(&mut world, 1);
+    assert_eq!(ids.map(|id| world.character(id).unwrap().target()), [None, Some(foe), None]);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Ability, Error, Extensions, World};
+use fracas_format::Source;
+use fracas_world::{Ability, Content, Error, Extensions, Settings, World};
 
 use super::GRAB;
 use crate::support::{content, problems, settings};
@@ -25,6 +26,30 @@ fn every_unknown_or_missing_name_is_reported_at_once_with_a_suggestion() {
     let Err(Error::Content(found)) = World::new(content(ron), Extensions::default(), settings()) else { panic!() };
     let expected = r#"moves.Cut.clip: there is no clip named "Slahs"; did you mean "Slash"? [unknown_name]"#;
     assert_eq!((found.len(), &*found[0].to_string()), (4, expected));
+}
+
+#[test]
+fn the_error_of_refused_content_has_a_line_for_each_problem() {
+    let flawed = content(r#"(clips: {"A": (), "B": ()})"#);
+    let [first, second] = &flawed.check(&Extensions::default())[..] else { panic!("each clip lacks a length") };
+    let Err(error) = World::new(flawed, Extensions::default(), settings()) else { panic!() };
+    assert_eq!(error.to_string(), format!("{first}\n{second}"));
+}
+
+#[test]
+fn a_table_that_is_written_as_a_list_is_told_its_shape() {
+    let source = Source::from_bytes("content.json", br#"{"clips": []}"#).unwrap();
+    let message = source.parse::<Content>().unwrap_err().to_string();
+    assert!(message.contains("names and their values, in { }"), "{message}");
+}
+
+#[test]
+fn a_tick_rate_is_a_divisor_of_7_200_000_up_to_1000() {
+    for (tick_rate, is_allowed) in [(0, false), (1, true), (7, false), (144, true), (1000, true), (1200, false)] {
+        let error = World::new(content("()"), Extensions::default(), Settings { tick_rate, ..settings() }).err();
+        assert_eq!(error.is_none(), is_allowed, "{tick_rate}");
+        assert!(matches!(error, None | Some(Error::OutOfRange { what: "the tick rate", .. })));
+    }
 }
 
 #[test]
@@ -76,6 +101,9 @@ fn a_name_that_is_used_twice_is_an_error_within_a_file_across_files_and_in_code(
 #[test]
 fn a_malformed_tag_is_an_error() {
     assert_eq!(problems(r#"(tags: ["Fine", "Two..Dots", ""])"#), ["tags[1] bad_definition", "tags[2] missing"]);
+    let root =
+        format!(r#"({GRAB}, sets: {{"Set": [(action: "Grab", owner_role: "Taker")]}}, coverage: {{"Set": ""}})"#);
+    assert_eq!(problems(&root), ["coverage.Set missing"]);
 }
 
 #[test]
@@ -83,6 +111,7 @@ fn numbers_and_times_must_be_in_range() {
     for (ron, path) in [
         (r#"characters: {"A": (pools: [(pool: "P", max: -1)])}"#, "characters.A.pools[0].max"),
         (r#"characters: {"A": (pools: [(pool: "P", start: -1)])}"#, "characters.A.pools[0].start"),
+        (r#"characters: {"A": (sockets: {"tip": (0, NaN)})}"#, "characters.A.sockets.tip[1]"),
         (r#"effects: {"A": (speed_scale: NaN)}"#, "effects.A.speed_scale"),
         (r#"effects: {"A": (speed_scale: 1e10)}"#, "effects.A.speed_scale"),
         (r#"effects: {"A": (duration: -0.1)}"#, "effects.A.duration"),
@@ -114,11 +143,18 @@ fn a_clips_parts_must_lie_within_it_and_in_order() {
         ("length: 1, windows: [(end: 1.1)]", "windows[0].end past_the_end"),
         ("length: 1, windows: [(start: 0.5, end: 0.5)]", "windows[0].end empty_window"),
         ("length: 1, windows: [(end: 1, kind: trace((from: 0, to: 361)))]", "windows[0].kind long_swing"),
+        ("length: 1, windows: [(end: 1, kind: trace((from: 181, to: -180)))]", "windows[0].kind long_swing"),
         ("length: 1, root_motion: [(at: 0.5), (at: 0.5)]", "root_motion[1].at unordered_keys"),
         (&many, "windows too_many"),
     ] {
         assert_eq!(problems(&format!(r#"(clips: {{"It": ({clip})}})"#)), [format!("clips.It.{expected}")]);
     }
+}
+
+#[test]
+fn a_clip_may_have_32_windows_and_a_swing_a_whole_turn() {
+    let windows = "(end: 1, kind: trace((from: 90, to: 450))),".repeat(32);
+    assert_eq!(problems(&format!(r#"(clips: {{"It": (length: 1, windows: [{windows}])}})"#)), [""; 0]);
 }
 
 #[test]
@@ -163,6 +199,7 @@ fn a_tag_that_is_named_once_and_is_a_slip_from_another_is_a_warning() {
         assert_eq!(tagged(&format!("{slip:?}"), &format!("{slip:?}")), [""; 0]);
     }
     assert_eq!(tagged(r#""Belt.1", "Belt.2", "Hand.L", "Hand.R", "Wave10", "Wave11", "State.Guarding""#, ""), [""; 0]);
+    assert_eq!(tagged(r#""Stick.NE", "Stick.NW", "Vital.Helth", "Vital.Helth""#, ""), [""; 0]);
     let role = r#"(actions: {"A": (roles: [(name: "A"), (name: "B", required_tags: ["State.Parying"])])})"#;
     assert_eq!(problems(role), ["actions.A.roles[1].required_tags[0] similar_tag"]);
 }

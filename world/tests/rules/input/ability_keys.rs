@@ -138,6 +138,20 @@ fn no_ability_hears_the_release_of_a_press_that_was_swallowed_gated_or_suspended
 }
 
 #[test]
+fn a_gated_action_neither_presses_nor_releases_what_another_holds_on_the_same_tag() {
+    let mut rig = rig(
+        r#"input: "Own", ability_set: "Start""#,
+        r#"abilities: {"It": (lasts: while_held)},
+        ability_sets: {"Start": (abilities: [(ability: "It", input: "Input.Guard")])},
+        inputs: {"Own": (
+            keys: [(key: "A", action: "Free"), (key: "B", action: "Gated")],
+            mappings: [(action: "Free", input: "Input.Guard"), (action: "Gated", input: "Input.Guard", required_tags: ["State.Calm"])],
+        )}"#,
+    );
+    assert_eq!(rig.story("+A 1 +B 1 -B 1 -A 1"), ["0 It started", "3 It heard Released", "3 It ended"]);
+}
+
+#[test]
 fn abilities_answer_while_the_graph_is_blocked_subject_to_their_own_tags() {
     for (ability, expected) in
         [("", "0 It started"), (r#"blocked_tags: ["State.ActionsBlocked"]"#, "0 It failed: Ability.Fail.TagsBlocked")]

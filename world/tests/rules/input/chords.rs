@@ -1,5 +1,7 @@
 //! Presses within the window become one chord, and any others arrive late but whole and in order.
 
+use std::collections::BTreeSet;
+
 use fracas_world::{Event, Extensions, InputDef, seconds};
 
 use super::rig::{NOTHING, Rig, rig_with};
@@ -110,6 +112,20 @@ fn a_release_never_overtakes_its_waiting_press() {
 }
 
 #[test]
+fn only_the_release_of_the_waiting_tag_waits_when_an_action_has_two() {
+    let both = r#""Both": (
+        keys: [(key: "X", action: "X")],
+        mappings: [(action: "X", input: "Input.LightAttack"), (action: "X", input: "Input.Guard")],
+    ),"#;
+    let mut rig = with(&format!("chords: [{PAIR}]"), both, 100);
+    rig.add_input("Both");
+    assert_eq!(
+        rig.inputs("+X 2 -X 20"),
+        ["0 Guard: Unclaimed", "2 Guard up: Unclaimed", "8 LightAttack: Unclaimed", "8 LightAttack up: Unclaimed"]
+    );
+}
+
+#[test]
 fn a_member_that_was_let_go_still_counts_and_its_release_follows_the_chord() {
     assert_eq!(chords(&[PAIR]).inputs("+L 2 -L 2 +H 20"), ["4 Special: Unclaimed", "4 LightAttack up: Unclaimed"]);
 }
@@ -177,6 +193,23 @@ fn a_tie_goes_to_the_longer_chord_before_the_latest_and_warns() {
     let tied = || chords(&[&chord("Long", "HDG", 0), &chord("Short", "LG", 0)]);
     assert_eq!(tied().inputs("+L +H +D +G 20"), ["0 Long: Unclaimed", "8 LightAttack: Unclaimed"]);
     assert_eq!(warnings(&mut tied(), "+L +H +D +G 20"), 1);
+}
+
+#[test]
+fn chords_that_complete_together_at_different_priorities_are_no_tie() {
+    let ranked = || chords(&[&chord("High", "LG", 1), &chord("Low", "HG", 0)]);
+    assert_eq!(ranked().inputs("+L +H +G 20"), ["0 High: Unclaimed", "8 HeavyAttack: Unclaimed"]);
+    assert_eq!(warnings(&mut ranked(), "+L +H +G 20"), 0);
+}
+
+#[test]
+fn a_character_lists_its_own_chords_and_those_of_its_added_inputs() {
+    let mut rig =
+        with(&format!("chords: [{PAIR}]"), &format!(r#""Shield": (chords: [{}]),"#, chord("Bash", "LG", 0)), 100);
+    let listed = |rig: &Rig| BTreeSet::from_iter(rig.hero().chords().iter().map(|it| it.name.to_string()));
+    assert_eq!(listed(&rig), ["Pair".into()].into());
+    rig.add_input("Shield");
+    assert_eq!(listed(&rig), ["Bash".into(), "Pair".into()].into());
 }
 
 #[test]

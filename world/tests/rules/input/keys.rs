@@ -44,6 +44,13 @@ fn repeats_of_a_key_that_is_down_and_stray_releases_are_ignored() {
 }
 
 #[test]
+fn the_keys_that_are_down_count_the_calls_since_the_last_tick() {
+    let mut rig = rig(r#"input: "Pad""#, "");
+    rig.inputs("+L +H 1 -L +G +G");
+    assert_eq!(rig.world.keys_down(rig.id), ["H", "G"]);
+}
+
+#[test]
 fn a_repeat_is_no_press_even_if_the_key_was_bound_after_it_went_down() {
     let mut rig = rig("", "");
     assert_eq!(rig.inputs("+G 1 +G 1"), ["0 lost G: Unbound"]);
@@ -65,6 +72,11 @@ fn a_short_press_is_the_tap_and_abandons_the_hold() {
         tap_or_hold().inputs("+X 19 -X 30"),
         ["19 LightAttack: move Slash", "19 LightAttack up: Unclaimed", "19 HeavyAttack early: Unclaimed"]
     );
+}
+
+#[test]
+fn a_tap_is_timed_from_its_own_press() {
+    assert_eq!(tap_or_hold().inputs("100 +X 19 -X 1")[0], "119 LightAttack: move Slash");
 }
 
 #[test]

@@ -50,6 +50,7 @@ fn chords_with_the_same_members_need_different_priorities() {
     let ron = r#"(inputs: {"Pad": (chords: [
         (name: "One", members: ["A", "B"], output: "C"), (name: "Two", members: ["B", "A"], output: "D"),
         (name: "High", members: ["A", "B"], output: "E", priority: 1),
+        (name: "Other", members: ["A", "F"], output: "G"), (name: "Longer", members: ["A", "B", "F"], output: "H"),
     ])})"#;
     assert_eq!(
         problems(ron),
