@@ -65,6 +65,7 @@ fn a_density_curve_scales_the_hold_and_is_level_beyond_its_ends() {
     {
         assert_eq!(length(10.0, curve, material), [seconds(wanted)], "{material:?}");
     }
+    assert_eq!(length(10.0, "surface_scale: density([(4, 4), (8, 1)])", Some("Tin")), [seconds(0.1625)]);
     assert_eq!(length(10.0, "surface_scale: density([])", Some("Steel")), [seconds(0.05)]);
 }
 
@@ -148,4 +149,15 @@ fn a_lingering_window_cannot_keep_itself_open_past_twice_the_cap() {
     press(&mut world, HERO);
     let last = (1..=100).filter(|_| !hits(&run(&mut world, 1)).is_empty()).max().unwrap();
     assert!((21..=20 + 60).contains(&last), "{last}");
+}
+
+#[test]
+fn a_hold_does_not_open_a_later_window_early() {
+    let clip = r#"length: 1, windows: [
+        (start: 0.1, end: 0.2, kind: trace((damage: "Cut", from: 0, to: 0))),
+        (start: 0.6, end: 0.7, kind: trace((from: 90, to: 90)))]"#;
+    let mut world = Duel { cut: BOTH, clip: Some(clip), ..DUEL }.world();
+    let beside = world.spawn("Foe", at(0.0, 100.0, 0.0)).unwrap();
+    assert_eq!(victims(&swing_for(&mut world, 59)), [FOE]);
+    assert_eq!(victims(&run(&mut world, 1)), [beside]);
 }

@@ -158,3 +158,14 @@ fn in_a_trade_the_slow_does_not_land_on_the_flinch_that_replaced_a_swing() {
     let events = swing_for(&mut world, CONTACT);
     assert_eq!((victims(&events), slows(&events), warnings(&events)), (vec![FOE, HERO], 1, vec![]));
 }
+
+#[test]
+fn a_paired_roles_swing_keeps_its_actions_time_with_a_warning() {
+    let rest = r#"actions: {"Act": (roles: [(name: "One"), (name: "Two", offset: (100, 0), yaw: 180)])},
+        timelines: {"Act": (roles: {"One": (clip: "Slash")})}"#;
+    let mut world = Duel { cut: ON_FLESH, rest, ..DUEL }.world();
+    world.play_cast("Act", &[Some(HERO), Some(FOE)], None).unwrap().unwrap();
+    let events = run(&mut world, CONTACT);
+    assert_eq!((victims(&events), slows(&events), rate(&world)), (vec![FOE], 0, 1.0));
+    assert!(warnings(&events)[0].contains("paired action"));
+}

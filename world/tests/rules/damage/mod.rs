@@ -10,6 +10,7 @@ mod hit_stop;
 mod impact_slow;
 mod manual;
 mod reports;
+mod scenery;
 mod sweeps;
 mod taking;
 mod traces;

@@ -112,3 +112,31 @@ fn a_mistaken_report_is_an_error() {
     }
     assert_eq!(health(&world, FOE), 100.0);
 }
+
+/// The usual window, after one that closes at 0.05 s.
+const SECOND_WINDOW: Option<&str> = Some(
+    r#"length: 0.5, windows: [
+        (start: 0, end: 0.05, kind: trace((damage: "Cut"))), (start: 0.1, end: 0.3, kind: trace((damage: "Cut")))]"#,
+);
+
+#[test]
+fn a_later_window_is_spent_by_a_parry_and_outlasts_a_hold_as_the_first_does() {
+    let mut world = swinging(Duel { foe: r#"tags: ["State.Parrying"]"#, clip: SECOND_WINDOW, ..DUEL }, 10);
+    assert_eq!([FOE, OTHER].map(|id| report(&mut world, id)), [None, Some(Missed::Spent)]);
+
+    let cut = "effects: [(effect: hit_stop((duration: 0.1)), sides: [attacker])]";
+    let mut world = swinging(Duel { cut, clip: SECOND_WINDOW, ..DUEL }, 28);
+    report(&mut world, FOE);
+    run(&mut world, 7);
+    assert_eq!(report(&mut world, OTHER), None);
+}
+
+#[test]
+fn the_limit_on_targets_counts_neither_walls_nor_an_earlier_windows_victims() {
+    let mut world = swinging(Duel { cut: "max_targets: 1", clip: SECOND_WINDOW, ..DUEL }, 1);
+    assert_eq!(report(&mut world, FOE), None);
+    run(&mut world, 10);
+    world.report_contact(HERO, Touch::default()).unwrap();
+    assert_eq!(hits(&run(&mut world, 1)).len(), 1);
+    assert_eq!([OTHER, FOE].map(|id| report(&mut world, id)), [None, Some(Missed::TooManyTargets)]);
+}

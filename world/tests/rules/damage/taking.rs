@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Blow, Contact, Damageable, Dealt, Event, Extensions, Hit, Missed, World};
+use fracas_world::{Application, Blow, Contact, Damageable, Dealt, Event, Extensions, Hit, Missed, World};
 
 use super::duel::*;
 use crate::support::{at, run, settings};
@@ -147,4 +147,14 @@ fn a_projectile_passes_through_the_intangible_unless_the_game_says_otherwise() {
     let mut hit = world.classify(Blow::new("Cut", HERO, FOE)).unwrap();
     hit.spares_intangible = false;
     assert_eq!(world.deal(&hit).unwrap().damage, 10.0);
+}
+
+#[test]
+fn dealing_a_hit_whose_mode_is_none_does_nothing() {
+    let mut world = DUEL.world();
+    run(&mut world, 1);
+    let mut hit = world.classify(Blow::new("Cut", HERO, FOE)).unwrap();
+    hit.mode = Application::None;
+    assert_eq!(world.deal(&hit), Ok(Dealt::default()));
+    assert_eq!((run(&mut world, 1), health(&world, FOE)), (vec![], 100.0));
 }

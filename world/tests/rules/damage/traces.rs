@@ -138,3 +138,49 @@ fn a_teleport_is_no_part_of_a_swing() {
         assert_eq!(victims(&run(&mut world, SWING)), []);
     }
 }
+
+#[test]
+fn a_thrust_reaches_as_far_as_a_swing_however_thin_or_wide_the_blade() {
+    for half_width in [0.0, 5.0, 60.0] {
+        let duel = Duel { hero: &format!("weapon: (half_width: {half_width})"), swing: "from: 0, to: 0", ..DUEL };
+        let found = [164.9, 165.1].map(|x| reaches(duel, at(x + half_width, 0.0, 0.0).pose));
+        assert_eq!(found, [true, false], "{half_width}");
+    }
+}
+
+#[test]
+fn a_window_sweeps_nothing_on_the_tick_after_it_closes() {
+    let clip = r#"length: 0.5, notifies: [(name: "Step", at: 0.21)],
+        windows: [(start: 0.1, end: 0.2, kind: trace((from: 90, to: 90)))]"#;
+    for (ticks, wanted) in [(19, vec![FOE]), (20, vec![])] {
+        let mut world = Duel { clip: Some(clip), ..DUEL }.world();
+        swing_for(&mut world, ticks);
+        world.set_pose(FOE, at(0.0, 100.0, 0.0).pose).unwrap();
+        assert_eq!(victims(&run(&mut world, SWING)), wanted, "{ticks}");
+    }
+}
+
+#[test]
+fn one_windows_contacts_go_nearest_first_wherever_the_fight_is() {
+    for [x, y, z] in [[0.0; 3], [-900.0, 400.0, 0.0], [900.0, -400.0, 300.0]] {
+        let mut world = Duel { swing: "from: 0, to: 0", ..DUEL }.empty(Extensions::default(), settings());
+        let [_, far, near] = [("Hero", 0.0), ("Foe", 150.0), ("Foe", 75.0)]
+            .map(|(kind, ahead)| world.spawn(kind, Spawn::at([x + ahead, y, z], [1.0, 0.0, 0.0])).unwrap());
+        assert_eq!(victims(&swing(&mut world)), [near, far], "{x}");
+    }
+}
+
+#[test]
+fn a_parry_spends_its_own_window_at_once_and_no_other() {
+    let thrust = |start| format!("(start: {start}, end: {}, kind: trace((from: 0, to: 0)))", start + 0.05);
+    let clip = format!("length: 0.5, windows: [{}]", [0.1, 0.2, 0.3].map(thrust).join(","));
+    let mut world = Duel { clip: Some(&clip), ..DUEL }.world();
+    world.set_pose(FOE, at(75.0, 0.0, 180.0).pose).unwrap();
+    let behind = world.spawn("Foe", at(150.0, 0.0, 180.0)).unwrap();
+    assert_eq!(victims(&swing_for(&mut world, 19)), [FOE, behind]);
+    world.add_tag(FOE, "State.Parrying").unwrap();
+    let events = run(&mut world, 10);
+    assert_eq!((victims(&events), misses(&events)), (vec![FOE], vec![(behind, Missed::Spent)]));
+    world.remove_tag(FOE, "State.Parrying").unwrap();
+    assert_eq!(victims(&run(&mut world, 10)), [FOE, behind]);
+}

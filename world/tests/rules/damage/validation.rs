@@ -20,6 +20,7 @@ fn of_row(row: &str) -> Vec<String> {
 fn sound_content_has_no_problems() {
     assert_eq!(problems(&DUEL.ron()), [""; 0]);
     assert_eq!(of_row("effect: hit_stop((duration: 0.3)), sides: [attacker, target]"), [""; 0]);
+    assert_eq!(of_row(r#"effect: cues((attacker: ["Cue.A"])), sides: [attacker]"#), [""; 0]);
 }
 
 #[test]
@@ -35,6 +36,7 @@ fn a_side_that_cannot_be_reached_is_reported() {
         r#"effect: reaction((name: "Reel")), sides: [attacker, target]"#,
         "effect: impact_slow(()), sides: [target]",
         "effect: hit_stop(()), sides: []",
+        r#"effect: cues((attacker: ["Cue.A"])), sides: []"#,
         r#"effect: cues((attacker: ["Cue.A"])), sides: [target]"#,
         r#"effect: cues((target: ["Cue.T"])), sides: [attacker]"#,
     ] {
@@ -84,6 +86,29 @@ fn a_slow_on_a_stretched_clip_is_reported_whether_the_window_or_the_weapon_names
     assert_eq!(check("", weapon, ""), warned);
     assert_eq!(check(r#"damage: "Other""#, weapon, ""), [""; 0]);
     assert_eq!(check("", "", weapon), [""; 0]);
+}
+
+#[test]
+fn a_weapons_slow_is_reported_on_just_the_stretched_clips_that_its_graph_can_reach() {
+    let names = ["Apart", "Combo", "Opener", "Shared"];
+    let clip = |name| format!(r#""{name}": (length: 1, is_stretched: true, windows: [(end: 1, kind: trace(()))])"#);
+    let ron = format!(
+        r#"(characters: {{"Hero": (graph: "Sword", weapon: (damage: "Cut"))}},
+        damage: {{"Cut": (effects: [(effect: impact_slow(()))])}},
+        graphs: {{
+            "Common": (transitions: [(input: "Input.Heavy", to: "Shared")]),
+            "Sword": (transitions: [(input: "Input.Light", to: "Opener")], sub_graphs: [(graph: "Common")]),
+        }},
+        moves: {{
+            "Apart": (clip: "Apart"), "Combo": (clip: "Combo"), "Shared": (clip: "Shared"),
+            "Opener": (clip: "Opener", transitions: [(input: "Input.Light", to: "Combo")]),
+        }},
+        clips: {{{}}})"#,
+        names.map(clip).join(",")
+    );
+    let all = problems(&ron);
+    let is_warned = |name| all.contains(&format!("clips.{name}.windows[0].kind stretched_slow"));
+    assert_eq!(names.map(is_warned), [false, true, true, true]);
 }
 
 #[test]

@@ -92,3 +92,28 @@ fn two_who_stand_still_make_room_for_one_wedged_between_them() {
     run(&mut world, 200);
     assert!([HERO, FOE].iter().all(|&id| gap(&world, id, wedged) >= 69.9));
 }
+
+#[test]
+fn one_that_the_host_moves_is_never_asked_to_give_way() {
+    let mut world = empty();
+    let rocks = [0.0, 30.0].map(|x| world.spawn("Foe", Spawn { host_moves: true, ..at(x, 0.0, 0.0) }).unwrap());
+    for _ in 0..20 {
+        run(&mut world, 1);
+        assert_eq!(rocks.map(|id| world.character(id).unwrap().wanted_pose().position[0]), [0.0, 30.0]);
+    }
+}
+
+#[test]
+fn the_smallest_pawn_and_the_latest_comer_step_off_too() {
+    for (radius, gone) in [(0.5, 0), (35.0, 200)] {
+        let mut world = Duel { hero: &format!("radius: {radius}"), ..DUEL }.empty(Extensions::default(), settings());
+        for _ in 0..gone {
+            let id = world.spawn("Foe", at(0.0, 0.0, 0.0)).unwrap();
+            world.despawn(id).unwrap();
+        }
+        world.spawn("Foe", Spawn { host_moves: true, ..at(0.0, 0.0, 0.0) }).unwrap();
+        let id = world.spawn("Hero", at(34.0, 0.0, 0.0)).unwrap();
+        run(&mut world, 50);
+        assert_eq!(feet(&world, id), [35.0 + radius, 0.0]);
+    }
+}

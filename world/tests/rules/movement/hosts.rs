@@ -166,3 +166,13 @@ fn the_hosts_clip_time_can_stall_or_leap_but_never_runs_backward() {
     assert!(run(&mut world, 1).contains(&Event::MoveEnded { who: HERO, name: "Slash".into(), is_cut: false }));
     assert!(matches!(world.set_clip_time(HERO, seconds(0.1)), Err(Error::Lacks { .. })));
 }
+
+#[test]
+fn half_a_direction_is_half_speed_whatever_the_hosts_unit() {
+    for engine in ENGINES {
+        let mut world = engine.world(DUEL, false);
+        world.steer(HERO, engine.way([0.0, 0.5, 0.0])).unwrap();
+        run(&mut world, 10);
+        assert_near(world.character(HERO).unwrap().pose().position, engine.place([0.0, 20.0, 0.0]));
+    }
+}

@@ -50,6 +50,10 @@ fn a_locked_walker_faces_its_lock() {
     world.steer(HERO, [0.0, -1.0, 0.0]).unwrap();
     run(&mut world, 50);
     assert_eq!((feet(&world, HERO), yaw(&world)), ([0.0, -200.0], 90.0));
+    world.set_pose(HERO, at(300.0, 0.0, 90.0).pose).unwrap();
+    world.steer(HERO, [0.0; 3]).unwrap();
+    run(&mut world, 10);
+    assert_eq!(yaw(&world), 135.0);
 }
 
 #[test]

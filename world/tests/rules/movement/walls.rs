@@ -39,6 +39,17 @@ fn a_wall_stops_a_walker_at_its_face_at_any_speed() {
 }
 
 #[test]
+fn a_wall_stops_a_creeping_walker_on_the_tick_that_it_arrives() {
+    let mut world = walled(Duel { hero: "speed: 50", ..DUEL }, ACROSS);
+    assert_eq!([120, 1, 10].map(|ticks| walk(&mut world, [1.0, 0.0], ticks)), [[60.0, 0.0]; 3]);
+}
+
+#[test]
+fn a_wall_nearby_does_not_change_a_runners_speed() {
+    assert_eq!(walk(&mut walled(Duel { hero: "speed: 7000", ..DUEL }, ACROSS), [0.0, 1.0], 10), [0.0, 700.0]);
+}
+
+#[test]
 fn a_wall_stops_root_motion() {
     let mut world = walled(Duel { clip: Some("length: 0.1, root_motion: [(at: 0.01, forward: 900)]"), ..DUEL }, ACROSS);
     swing(&mut world);
@@ -88,6 +99,14 @@ fn one_placed_inside_a_wall_walks_out_on_its_own_side() {
     let mut world = walled(DUEL, ACROSS);
     world.set_pose(HERO, at(98.0, 0.0, 0.0).pose).unwrap();
     assert_eq!(walk(&mut world, [1.0, 0.0], 10), [60.0, 0.0]);
+}
+
+#[test]
+fn one_placed_on_a_walls_middle_line_comes_straight_out() {
+    let mut world = walled(DUEL, ACROSS);
+    world.set_pose(HERO, at(100.0, 0.0, 0.0).pose).unwrap();
+    let [x, y] = walk(&mut world, [0.0, 1.0], 1);
+    assert_eq!([(x - 100.0).abs(), y], [40.0, 4.0]);
 }
 
 #[test]

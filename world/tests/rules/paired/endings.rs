@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Blow, Event, Extensions, Hook, HookCall, Id, PlayId, Time, World};
+use fracas_world::{Ability, Blow, Event, Extensions, Hook, HookCall, Id, PlayId, Time, World};
 
 use super::stage::*;
 use crate::support::{settings, world_with};
@@ -182,4 +182,25 @@ fn running_out_of_health_is_no_early_end() {
     start(&mut world);
     assert!(world.strike(Blow::new("Kill", None, B)).unwrap().is_fatal);
     assert_eq!(log(&mut world, 100, &["over"]), ["100 over"]);
+}
+
+/// It cancels its owner's play as it ends.
+struct Spoiler;
+
+impl Ability for Spoiler {
+    fn ended(&self, world: &mut World, owner: Id, _: bool) {
+        world.cancel_play(world.character(owner).unwrap().play().unwrap()).unwrap();
+    }
+}
+
+#[test]
+fn a_roles_clip_does_not_outlive_a_play_that_its_own_start_has_ended() {
+    let more = r#"characters: {"Mage": (ability_set: "Mage")}, ability_sets: {"Mage": (abilities: [(ability: "Chant")])},
+        abilities: {"Chant": (clip: "Short", does: custom("Spoiler"))}"#;
+    let world = coded(&parts(LONG, LONG), more, |it| _ = it.abilities.add("Spoiler", Arc::new(Spoiler)));
+    let mut world = with(world, &[PAIR[0], ("Mage", 150, 0, 180)]);
+    world.activate(B, "Chant").unwrap().unwrap();
+    start(&mut world);
+    assert_eq!([clip(&world, A), clip(&world, B)], ["", ""]);
+    assert_eq!(log(&mut world, 1, &["over"]), ["1 over early"]);
 }

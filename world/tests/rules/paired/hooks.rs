@@ -159,3 +159,32 @@ fn a_bystander_that_joins_a_play_stops_backing_off() {
     run(&mut world, 40);
     assert_eq!([feet(&world, C), feet(&world, D)], [[0.0, 150.0], [0.0, 260.0]]);
 }
+
+#[test]
+fn clear_space_pushes_out_from_its_role_and_draws_nobody_in() {
+    let world = stage(ROLES, &parts(&format!("{LONG}, hooks: [clear_space(())]"), ""), "");
+    let people = [("Man", 900, 0, 0), ("Man", 1010, 0, 180), ("Man", 900, 100, 0), ("Man", 500, 0, 0)];
+    let mut world = with(world, &people);
+    play_pair(&mut world);
+    run(&mut world, 60);
+    assert_eq!([feet(&world, C), feet(&world, D)], [[900.0, 300.0], [500.0, 0.0]]);
+}
+
+#[test]
+fn a_bystander_on_the_very_spot_steps_backward() {
+    let mut world = clearing("retreat: 0", &[("Man", 0, 0, 90)]);
+    play_pair(&mut world);
+    run(&mut world, 1);
+    assert_eq!(feet(&world, C), [0.0, -300.0]);
+}
+
+#[test]
+fn a_bystander_in_another_play_stays_on_its_slot() {
+    let more = r#"actions: {"Other": (roles: [(name: "Me"), (name: "You", offset: (110, 0))])}"#;
+    let world = stage(ROLES, &parts("hooks: [clear_space(())]", ""), more);
+    let mut world = with(with(world, PAIR), &[("Man", 0, 100, 90), ("Man", 0, 210, 90)]);
+    world.play_cast("Other", &[Some(C), Some(D)], None).unwrap().unwrap();
+    play_pair(&mut world);
+    run(&mut world, 30);
+    assert_eq!([feet(&world, C), feet(&world, D)], [[0.0, 100.0], [0.0, 210.0]]);
+}

@@ -6,6 +6,7 @@ mod endings;
 mod hooks;
 mod manual;
 mod ranking;
+mod reading;
 mod spots;
 mod stage;
 mod starting;

@@ -43,6 +43,18 @@ fn disabled_and_gated_rows_do_not_fit() {
 }
 
 #[test]
+fn a_gate_sees_every_tag_of_a_character_that_holds_many() {
+    let tags = Vec::from_iter((0..12).map(|n| format!("Mark{n}")));
+    let row = format!(r#"(action: "Act", owner_role: "Attacker", required_target_tags: {tags:?})"#);
+    let more = format!(r#"characters: {{"Marked": (tags: {tags:?})}}, sets: {{"S0": [{row}]}}"#);
+    let mut world = with(stage(ROLES, "", &more), &[PAIR[0], ("Marked", 150, 0, 180)]);
+    for _ in 0..2 {
+        assert_eq!(cast(&mut world, &first()), Ok(vec![1, 2]));
+        run(&mut world, 1);
+    }
+}
+
+#[test]
 fn the_row_that_got_furthest_is_blamed_and_all_are_explained() {
     let mut world = rows(&[&[(60, r#"required_owner_tags: ["Mark"]"#), (75, r#"required_target_tags: ["Mark"]"#)]]);
     assert_eq!(world.try_play(A, &first()).unwrap(), refused(Refusal::TargetTags));

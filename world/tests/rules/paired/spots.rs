@@ -71,6 +71,19 @@ fn an_optional_role_never_stops_a_spot() {
     }
 }
 
+#[test]
+fn an_optional_role_stays_empty_rather_than_seat_someone_twice() {
+    let action = r#"roles: [(name: "Attacker"), (name: "Victim"), (name: "Witness", required: false)]"#;
+    for witness in [A, B] {
+        let mut world = with(stage(action, "", ""), PAIR);
+        let spot = place(&mut world, None);
+        world.assign(spot, "Victim", Some(B)).unwrap();
+        world.assign(spot, "Witness", Some(witness)).unwrap();
+        let play = world.interact(spot, A).unwrap().unwrap();
+        assert_eq!(Vec::from_iter(world.play(play).unwrap().roles().map(|it| it.who)), [Some(A), Some(B), None]);
+    }
+}
+
 struct Script(Diary, fn(&mut World));
 
 impl SpotScript for Script {

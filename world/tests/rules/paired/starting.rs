@@ -25,10 +25,11 @@ const MOVES: &str = r#"
     abilities: {
         "Throw": (does: paired("Act"), tags: ["Ability.Attack"], blocked_tags: ["Mark"]),
         "Brace": (triggered_by: ["Ability.Fail.NoPairedAction"], lasts: until_ended, tags: ["Ability.Brace"]),
-        "Hold": (lasts: while_held),
+        "Hold": (lasts: while_held), "Trip": (does: paired("Counter")),
     },
     ability_sets: {"Hero": (abilities: [
         (ability: "Throw", input: "Input.Throw"), (ability: "Brace"), (ability: "Hold", input: "Input.Hold"),
+        (ability: "Trip"),
     ])},
 "#;
 
@@ -177,6 +178,15 @@ fn a_trigger_that_can_no_longer_start_when_its_search_is_served_plays_nothing() 
         change(&mut world);
         assert_eq!(log(&mut world, 2, &["play", "ability"]), expected);
     }
+}
+
+#[test]
+fn a_waiting_search_holds_up_no_other_trigger() {
+    let mut world = arena(&[HERO, FOE, ("Hero", 0, 900, 0), ("Man", 150, 900, 0)]);
+    for (who, ability) in [(C, "Throw"), (A, "Trip"), (A, "Throw")] {
+        world.activate(who, ability).unwrap().unwrap();
+    }
+    assert_eq!(log(&mut world, 1, &["play"]), ["1 play Act"; 2]);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! A syncing role's clip takes over from its live swing so that their markers fall together.
 
-use fracas_world::{SearchDef, World};
+use fracas_world::{SearchDef, World, seconds};
 
 use super::stage::*;
 
@@ -16,12 +16,13 @@ const MORE: &str = r#"
     ])},
 "#;
 
+const AT_THE_VICTIM: &str =
+    r#"anchor_role: "Victim", roles: [(name: "Attacker", offset: (110, 0), yaw: 180), (name: "Victim")]"#;
 const SYNCS: &str = r#"clip: "Parried", syncs: true, stands_down: true, travel: in_place"#;
 
 /// The second character has been swinging for some ticks.
 fn swinging(victim: &str, input: &str, ticks: u32) -> World {
-    let action = r#"anchor_role: "Victim", roles: [(name: "Attacker", offset: (110, 0), yaw: 180), (name: "Victim")]"#;
-    let mut world = with(stage(action, &parts(LONG, victim), MORE), &[PAIR[0], ("Foe", 150, 0, 180)]);
+    let mut world = with(stage(AT_THE_VICTIM, &parts(LONG, victim), MORE), &[PAIR[0], ("Foe", 150, 0, 180)]);
     press(&mut world, B, input);
     run(&mut world, ticks);
     world
@@ -112,4 +113,50 @@ fn a_cancel_during_the_hold_leaves_the_swing_running() {
     world.cancel_play(play).unwrap();
     run(&mut world, 10);
     assert_eq!([clip(&world, A), clip(&world, B)], ["", "Marked 0.5"]);
+}
+
+#[test]
+fn a_hurried_clock_takes_its_usual_pace_from_a_marker_that_falls_within_a_tick() {
+    let mut world = swinging(&format!("{SYNCS}, play_from: 0.02"), "Input.Marked", 100);
+    let play = start(&mut world);
+    run(&mut world, 10);
+    // The marker is 0.38 s off, which takes 0.095 s at four times the pace.
+    assert_eq!(world.play(play).unwrap().clock(), seconds(0.385));
+}
+
+#[test]
+fn the_syncing_role_and_a_late_one_do_not_spend_their_glides_on_the_hold() {
+    for (attacker, victim, who, path) in
+        [("", r#"clip: "Parried", syncs: true"#, B, [150.0, 130.0, 110.0]), ("start: 0.1", SYNCS, A, [0.0, 10.0, 30.0])]
+    {
+        let action = if who == A { AT_THE_VICTIM } else { ROLES };
+        let mut world = with(stage(action, &parts(attacker, victim), MORE), &[PAIR[0], ("Foe", 150, 0, 180)]);
+        press(&mut world, B, "Input.Marked");
+        run(&mut world, 30);
+        start(&mut world);
+        let after = |ticks| {
+            run(&mut world, ticks);
+            feet(&world, who)[0]
+        };
+        assert_eq!([30, 20, 20].map(after), path, "{who}");
+    }
+}
+
+#[test]
+fn a_move_that_leads_into_an_action_ends_at_once_unless_its_role_syncs() {
+    let more = r#"characters: {"Hero": (graph: "Hero")}, searches: {"Act": (action: "Act", owner_role: "Attacker")},
+        graphs: {"Hero": (transitions: [(input: "Input.Open", to: "Open")])},
+        moves: {"Open": (clip: "Open", transitions: [(input: "Input.Finish", to: "Finish")]), "Finish": (paired: "Act")},
+        clips: {
+            "Open": (length: 2, notifies: [(name: "Sync", at: 1)], windows: [(start: 0.1, end: 2, kind: action)]),
+            "Parried": (length: 1, notifies: [(name: "Sync", at: 0.4)]),
+        }"#;
+    for (attacker, expected) in [(SYNCS, "60 move 1 Open cut"), (r#"clip: "Long", delay: 0.3"#, "31 move 1 Open done")]
+    {
+        let mut world = with(stage(ROLES, &parts(attacker, ""), more), &[("Hero", 0, 0, 0), PAIR[1]]);
+        press(&mut world, A, "Input.Open");
+        run(&mut world, 30);
+        press(&mut world, A, "Input.Finish");
+        assert_eq!(log(&mut world, 100, &["Open"]), [expected]);
+    }
 }

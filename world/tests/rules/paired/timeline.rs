@@ -49,6 +49,13 @@ fn a_late_role_is_reserved_at_once_and_joins_at_its_start() {
 }
 
 #[test]
+fn an_action_may_open_with_nobody_having_joined() {
+    let mut world = duel(&parts("start: 0.1", "start: 0.2"));
+    start(&mut world);
+    assert_eq!(log(&mut world, 70, &["joined", "over"]), ["10 joined Attacker", "20 joined Victim", "60 over"]);
+}
+
+#[test]
 fn a_tag_that_a_character_had_already_outlasts_its_role() {
     let mut world = duel(&parts("", r#"held_tags: ["Mark", "Small"]"#));
     world.add_tag(B, "Mark").unwrap();

@@ -1,14 +1,16 @@
 //! A role gets to its slot in the way, and at the speed, that its timeline gives.
 
-use fracas_world::{Spawn, World};
+use fracas_world::{Extensions, Settings, Spawn, World};
 
 use super::stage::*;
+use crate::support::{settings, world_with};
 
 const CLIPS: &str = r#"clips: {
     "Approach": (length: 1, windows: [(start: 0.2, end: 0.6, kind: approach)]),
     "Warp": (length: 1, windows: [(start: 0.2, end: 0.6, kind: warp("PairedAction"))]),
     "Other": (length: 1, windows: [(start: 0.2, end: 0.6, kind: warp("Other"))]),
     "Reel": (length: 1, root_motion: [(at: 1, forward: -100)]),
+    "Stagger": (length: 1, root_motion: [(at: 1, forward: -100)], windows: [(start: 0.2, end: 0.6, kind: approach)]),
 }"#;
 
 /// The victim is 300 beyond its slot.
@@ -72,6 +74,7 @@ fn a_speed_limit_ends_the_travel_on_time_and_short() {
 fn root_motion_is_dropped_during_a_glide_and_only_then() {
     assert_eq!(path(far("Man", r#"clip: "Reel""#)), [260.0, 110.0, 130.0, 150.0, 170.0]);
     assert_eq!(path(far("Man", r#"clip: "Reel", travel: in_place"#)), [430.0, 450.0, 470.0, 490.0, 510.0]);
+    assert_eq!(path(far("Man", r#"clip: "Stagger", travel: clip_driven"#)), [430.0, 270.0, 110.0, 130.0, 150.0]);
 }
 
 #[test]
@@ -104,5 +107,26 @@ fn a_host_that_moves_a_character_is_told_where_its_glide_goes() {
         assert_eq!((feet(&world, B)[0], victim.ignores_crowd()), (150.0 - f64::from(tick), true));
         world.set_pose(B, victim.wanted_pose()).unwrap();
     }
+    assert_eq!(feet(&world, B), [110.0, 0.0]);
+}
+
+#[test]
+fn a_late_role_walks_as_it_likes_until_it_joins() {
+    let mut world = far("Man", "travel: in_place, start: 0.41, end: 1");
+    world.steer(B, [1.0, 0.0, 0.0]).unwrap();
+    assert_eq!(path(world), [490.0, 570.0, 570.0, 570.0, 570.0]);
+}
+
+#[test]
+fn one_who_glides_across_a_blade_within_one_tick_is_hit() {
+    let more = r#"characters: {"Guard": (graph: "Guard")}, moves: {"Point": (clip: "Point")},
+        graphs: {"Guard": (transitions: [(input: "Input.Point", to: "Point")])},
+        clips: {"Point": (length: 1, windows: [(start: 0, end: 1, kind: trace((from: 0, to: 0)))])}"#;
+    let content = content_of(&format!("{ROLES}, max_slot_distance: 0"), &parts("", "approach: 0.1"), more);
+    let world = world_with(content, Extensions::default(), Settings { tick_rate: 10, ..settings() });
+    let mut world = with(world, &[PAIR[0], ("Man", 400, 0, 180), ("Guard", 340, -100, 90)]);
+    world.play_cast("Act", &[Some(A), Some(B)], None).unwrap().unwrap();
+    press(&mut world, C, "Input.Point");
+    assert_eq!(log(&mut world, 1, &["damage"]), ["1 damage 10 to 2 by 3"]);
     assert_eq!(feet(&world, B), [110.0, 0.0]);
 }

@@ -1,6 +1,7 @@
 //! The world as a library: its state, and a game's own components.
 
 mod snapshots;
+mod stepping;
 
 use fracas_world::{Id, Spawn, World};
 

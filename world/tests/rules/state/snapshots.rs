@@ -54,6 +54,47 @@ fn a_snapshot_in_reused_memory_keeps_nothing_of_the_old_one() {
 }
 
 #[test]
+fn a_snapshot_holds_every_character_whatever_components_each_has() {
+    for crowd in [0, 1, 3, 9] {
+        let [mut world, mut other] = [(); 2].map(|()| world(DUEL));
+        let ids = [0.0, 100.0, 200.0, 300.0, 400.0].map(|x| world.spawn("Fighter", at(x, 0.0, 0.0)).unwrap());
+        world.insert(ids[1], (1u8,)).unwrap();
+        [ids[2], ids[4]].into_iter().for_each(|id| world.insert(id, (1u32,)).unwrap());
+        (0..crowd).for_each(|n| _ = other.spawn("Fighter", at(n.into(), 900.0, 0.0)).unwrap());
+        other.restore(&world.snapshot_reusing(other.snapshot().ok()).unwrap()).unwrap();
+        assert_eq!((other.hash(), other.ids()), (world.hash(), ids.to_vec()), "{crowd}");
+    }
+}
+
+#[test]
+fn a_snapshots_size_grows_with_all_that_it_holds() {
+    let mut all = content(DUEL);
+    all.append(content(r#"(characters: {"Bare": (), "Dressed": (equipment: ())}, items: {"Rock": ()})"#));
+    let bytes = |world: &World| world.snapshot().unwrap().bytes();
+    let mut world = world_with(all, Extensions::default(), settings());
+    let [bare, dressed, with_keys] = [("Bare", 0.0), ("Dressed", 150.0), ("Fighter", 900.0)].map(|(kind, x)| {
+        let before = bytes(&world);
+        let id = world.spawn(kind, at(x, 0.0, 0.0)).unwrap();
+        if kind == "Fighter" {
+            world.key_down(id, "J").unwrap();
+        }
+        run(&mut world, 1);
+        bytes(&world) - before
+    });
+    assert!(0 < bare && bare < dressed && bare < with_keys, "{bare} {dressed} {with_keys}");
+
+    let before = bytes(&world);
+    world.place_item("Rock", at(0.0, 500.0, 0.0).pose).unwrap();
+    run(&mut world, 1);
+    let with_item = bytes(&world);
+    world.play_cast("Execution", &[Some(Id(1)), Some(Id(2))], None).unwrap().unwrap();
+    let with_events = bytes(&world);
+    run(&mut world, 1);
+    let sizes = [before, with_item, bytes(&world), with_events];
+    assert!(sizes.is_sorted_by(|a, b| a < b), "{sizes:?}");
+}
+
+#[test]
 fn restoring_puts_back_whom_a_character_spares() {
     for is_spared in [false, true] {
         let mut world = world(DUEL);

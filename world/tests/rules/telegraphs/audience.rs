@@ -43,7 +43,7 @@ fn only_local_players_with_styles_are_warned_and_never_of_themselves() {
 
 #[test]
 fn the_default_shape_reaches_500_all_round() {
-    for degrees in [0.0, 37.0, 90.0, 180.0, -120.0] {
+    for degrees in [0.0, 37.0, 90.0, 180.0, -120.0].into_iter().chain((1..12).map(f64::from)) {
         assert!(is_warned("", "", 500.0, degrees) && !is_warned("", "", 500.01, degrees), "{degrees}");
     }
     let small = "shape: sphere((radius: 200))";
@@ -77,9 +77,11 @@ fn a_cone_reaches_500_and_60_degrees_to_each_side_of_its_yaw() {
 
 #[test]
 fn one_who_stands_on_the_origin_is_inside_any_cone() {
-    let mut world = stage(&windup(r#"socket: "tail", shape: cone((half_angle: 0))"#), "");
-    put(&mut world, HERO, [-200.0, 0.0], 0.0);
-    assert_eq!(viewers(&mut world), [2]);
+    for cone in ["", "yaw: 135", "yaw: -135", "radius: 0.5"] {
+        let mut world = stage(&windup(&format!(r#"socket: "tail", shape: cone((half_angle: 0, {cone}))"#)), "");
+        put(&mut world, HERO, [-200.0, 0.0], 0.0);
+        assert_eq!(viewers(&mut world), [2], "{cone}");
+    }
 }
 
 #[test]
@@ -153,6 +155,19 @@ fn a_games_rule_is_asked_once_and_only_after_shape_team_and_style() {
 }
 
 #[test]
+fn a_games_rule_is_given_no_time_to_impact_for_a_feint_or_a_state() {
+    let sets = r#"style_sets: {"Ruled": (styles: [()], view_rules: [custom("Seven")])}"#;
+    for telegraph in ["", "describes: state", "describes: state, time_to_impact: 0.6"] {
+        let rule = Arc::new(OnlySeven::default());
+        let clip = format!("length: 1, windows: [(start: 0.2, end: 0.8, kind: telegraph(({telegraph})))]");
+        let mut world = coded(&clip, sets, |it| _ = it.view_rules.add("Seven", rule.clone()));
+        world.set_styles(HERO, Some("Ruled")).unwrap();
+        midway(&mut world);
+        assert_eq!(*rule.0.lock().unwrap(), ["1 to 2: [] None None"], "{telegraph}");
+    }
+}
+
+#[test]
 fn leaving_the_range_keeps_a_marker_and_entering_it_brings_none() {
     for (before, after, lines) in [(300.0, 9000.0, &["80 hidden Flare"][..]), (9000.0, 300.0, &[])] {
         let mut world = stage(&windup(""), "");
@@ -172,6 +187,26 @@ fn a_late_viewer_is_judged_where_it_stands_and_sees_the_present_progress() {
     let late = marker(&world);
     assert_eq!((late.viewer, late.progress, late.time_to_impact), (near, 0.5, seconds(0.3)));
     assert_eq!(log(&mut world, 50), ["51 shown Flare", "80 hidden Flare"]);
+}
+
+#[test]
+fn a_late_viewer_is_shown_each_window_that_is_open_and_no_other() {
+    let window = |(tag, start, end)| format!(r#"(start: {start}, end: {end}, kind: telegraph((tags: ["{tag}"])))"#);
+    let windows = [("Over", 0.1, 0.3), ("Early", 0.2, 0.8), ("Late", 0.4, 0.8), ("Coming", 0.6, 0.8)].map(window);
+    let mut world = stage(&format!("length: 1, windows: [{}]", windows.join(",")), "");
+    midway(&mut world);
+    world.set_styles(HERO, Some("Other")).unwrap();
+    assert_eq!(Vec::from_iter(world.markers().map(tags_of)), [["Early"], ["Late"]]);
+}
+
+#[test]
+fn one_who_comes_as_a_clip_begins_is_shown_its_opening_window_once() {
+    let more = r#"actions: {"Act": (roles: [(name: "One"), (name: "Two", offset: (300, 0))])},
+        timelines: {"Act": (roles: {"One": (clip: "Attack")})}"#;
+    let mut world = stage("length: 1, windows: [(start: 0, end: 0.8, kind: telegraph(()))]", more);
+    world.try_play(FOE, &SearchDef::action("Act", "One")).unwrap().unwrap();
+    world.set_styles(HERO, Some("Other")).unwrap();
+    assert_eq!(log(&mut world, 100), ["1 shown Glow", "80 hidden Glow"]);
 }
 
 #[test]

@@ -88,6 +88,18 @@ fn a_late_viewer_is_offered_only_those_that_are_still_running() {
 }
 
 #[test]
+fn hiding_or_despawning_one_character_keeps_only_the_others_calls_for_a_late_viewer() {
+    for remove in [World::hide_markers, World::despawn] {
+        let mut world = stage(&windup(""), "");
+        let other = world.spawn("Foe", at(0.0, 300.0, 0.0)).unwrap();
+        [FOE, other].into_iter().for_each(|id| _ = world.show_marker(id, &[], None, Time::ZERO).unwrap());
+        remove(&mut world, FOE).unwrap();
+        world.set_styles(HERO, Some("Other")).unwrap();
+        assert_eq!(marker(&world).subject, other);
+    }
+}
+
+#[test]
 fn a_stale_id_an_unknown_name_or_a_bad_length_is_an_error_that_changes_nothing() {
     let mut world = stage(&windup(""), "");
     assert!(matches!(world.set_styles(HERO, Some("Plian")), Err(Error::UnknownName { near: Some(_), .. })));

@@ -68,6 +68,7 @@ fn the_soonest_impact_of_a_grab_is_its_countdown_at_the_clips_rate() {
     assert_eq!(target(&mut world, "Soon"), Some(quick));
     run(&mut world, 26);
     assert_eq!(target(&mut world, "Any"), Some(FOE), "the other's blow has landed, though its window is open");
+    assert_eq!(world.character(quick).unwrap().time_to_impact(), None);
 }
 
 #[test]

@@ -133,3 +133,11 @@ fn a_marker_goes_with_its_subject_or_its_viewer() {
         }
     }
 }
+
+#[test]
+fn a_flash_at_the_very_moment_of_its_blow_is_complete() {
+    let clip = "length: 1, flashes: [(at: 0.2, duration: 0.5)], windows: [(start: 0.2, end: 0.3, kind: trace(()))]";
+    let mut world = stage(clip, "");
+    attack(&mut world);
+    assert_eq!(reading_after(&mut world, 20), (1.0, 0.0));
+}

@@ -107,6 +107,25 @@ fn stowing_the_item_removes_its_marker_and_a_late_viewer_gets_none() {
 }
 
 #[test]
+fn a_late_viewer_is_shown_the_marker_on_an_item_only_if_that_has_stayed_drawn() {
+    let clip = "length: 1, windows: [
+        (start: 0.8, end: 0.9, kind: trace(())), (start: 0.2, end: 0.8, kind: telegraph((origin: driver))),
+    ]";
+    for is_redrawn in [false, true] {
+        let (mut world, [_, sword]) = armed(clip);
+        midway(&mut world);
+        if is_redrawn {
+            world.unequip(FOE, sword).unwrap();
+            world.equip(FOE, sword, None).unwrap().unwrap();
+        }
+        run(&mut world, 1);
+        world.set_styles(HERO, Some("Other")).unwrap();
+        let items = Vec::from_iter(world.markers().map(|it| it.item));
+        assert_eq!(items, if is_redrawn { vec![] } else { vec![Some(sword)] });
+    }
+}
+
+#[test]
 fn a_peers_first_viewer_gets_no_marker_for_a_driver_that_has_been_stowed() {
     let (mut world, [_, sword]) = armed(&windup("origin: driver"));
     world.set_styles(HERO, None).unwrap();
