@@ -77,12 +77,17 @@ fn only_the_servers_cues_carry_damage() {
 
 #[test]
 fn cues_over_the_budget_wait_and_are_dropped_after_a_quarter_of_a_second() {
-    for (cues_per_update, ticks) in [(None, vec![14; 7]), (Some(2), vec![14, 14, 24, 24])] {
+    for (cues_per_update, ticks) in [(None, vec![114; 7]), (Some(2), vec![114, 114, 124, 124])] {
         let net = NetSettings { cues_per_update, ..NetSettings::default() };
-        let mut online = Arena { net, ..cutting(r#"(effect: cues((attacker: ["Cue.Cut"])))"#) }.played_by(&[ONLOOKER]);
+        let effects = r#"(effect: cues((attacker: ["Cue.Cut"]))), (effect: impulse(5))"#;
+        let mut online = Arena { net, ..cutting(effects) }.played_by(&[ONLOOKER]);
+        online.run(100);
         (0..7).for_each(|_| _ = online.server.world.strike(Blow::new("Cut", HERO, FOE)).unwrap());
         online.run(60);
-        assert_eq!((online.clients[0].ticks_of(Cue), online.clients[0].ticks_of(Damaged)), (ticks, vec![14; 7]));
+        assert_eq!(
+            [Cue, Damaged, Impulse].map(|it| online.clients[0].ticks_of(it)),
+            [ticks, vec![114; 7], vec![114; 7]]
+        );
     }
 }
 
@@ -173,4 +178,27 @@ fn a_wall_that_a_client_strikes_is_seen_by_the_others() {
     assert_eq!([Cue, ImpactSlow].map(|it| online.ticks(it)), ["34 | 29 | 39"; 2]);
     let points = online.each(|it| found!(it, Event::Cue(cue) => cue.point.map(f64::round))[0].1);
     assert_eq!(points, [points[1]; 3]);
+}
+
+#[test]
+fn a_parried_swing_stays_spent_on_every_peer() {
+    let mut online = arena().watched();
+    online.server.world.add_tag(FOE, "State.Parrying").unwrap();
+    online.press("Cut", 39);
+    for _ in 0..5 {
+        online.run(1);
+        assert_eq!(online.each(|it| it.of(HERO).strokes()[0].is_spent), [true; 3]);
+    }
+}
+
+#[test]
+fn a_client_that_runs_a_hits_effects_cannot_slow_anothers_swing() {
+    let mut online = cutting(SLOW).played_by(&[HERO]);
+    online.server.world.strike(Blow::new("Cut", FOE, HERO)).unwrap();
+    online.server.world.inject(FOE, "Do.Cut", fracas_world::Moment::Pressed).unwrap();
+    online.run(10);
+    let hit = found!(online.server, Event::Hit(hit) => hit.clone()).remove(0).1;
+    online.own().run_effects(&hit, &Dealt::default()).unwrap();
+    online.run(1);
+    assert_eq!(online.ticks(ImpactSlow), "- | -");
 }

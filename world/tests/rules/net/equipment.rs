@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use fracas_world::{Error, Id, ItemId, ItemScript, Request, Storage, World};
+use fracas_world::{Error, Event, Id, ItemId, ItemScript, Request, Storage, World};
 
 use super::arena::*;
 
@@ -51,7 +51,7 @@ fn a_refusal_cuts_the_reach_and_says_why() {
     );
     assert!(matches!(
         online.clients[0].events.iter().find(|it| it.1.kind() == ReachEnded),
-        Some((15, fracas_world::Event::ReachEnded { is_cut: true, .. }))
+        Some((15, Event::ReachEnded { is_cut: true, .. }))
     ));
 }
 
@@ -112,4 +112,66 @@ fn an_items_script_hears_of_each_change_once_on_every_peer() {
     let (mut online, _) = armed(arena);
     (0..2).for_each(|_| online.press("Belt", 70));
     assert_eq!(*script.0.lock().unwrap(), "+++---");
+}
+
+#[test]
+fn only_its_owner_is_told_of_an_item_that_comes_moves_and_goes_and_only_once() {
+    let (mut online, [sword, potion]) = armed(arena());
+    online.server.world.move_item(HERO, potion, Storage::Bank).unwrap().unwrap();
+    online.run(10);
+    online.server.world.remove_item(HERO, sword).unwrap();
+    online.run(10);
+    let ticks = [ItemAdded, ItemMoved, ItemRemoved].map(|it| online.ticks(it));
+    assert_eq!(ticks, ["0 0 | 5 5 | -", "10 | 15 | -", "20 | 25 | -"]);
+}
+
+#[test]
+fn an_item_leaves_the_bank_only_on_the_servers_word() {
+    let (mut online, [sword, _]) = armed(arena());
+    online.server.world.move_item(HERO, sword, Storage::Bank).unwrap().unwrap();
+    online.run(10);
+    online.own().request(HERO, Request::Draw(sword, None)).unwrap();
+    online.run(70);
+    assert_eq!(online.ticks(ItemMoved), "10 25 | 15 30 | -");
+}
+
+#[test]
+fn a_drawn_items_tags_outlast_updates() {
+    let (mut online, _) = armed(arena());
+    online.press("Belt", 70);
+    online.press("Guard", 20);
+    assert_eq!(online.each(|it| has(&it.world, HERO, "Gear.Sword")), [true; 3]);
+}
+
+#[test]
+fn a_reach_that_starts_over_between_updates_is_a_new_one() {
+    let (mut online, [sword, _]) = armed(arena());
+    online.server.world.draw(HERO, sword, None).unwrap();
+    online.run(40);
+    online.server.world.cancel_change(HERO).unwrap();
+    online.server.world.stow(HERO, sword).unwrap();
+    online.run(10);
+    assert_eq!(online.ticks(ReachStarted), "10 50 | 15 55 | 15 55");
+}
+
+#[test]
+fn a_reach_whose_end_is_told_a_little_early_is_not_cut() {
+    let (mut online, [sword, _]) = armed(arena());
+    online.lag(0.07, 0.0);
+    online.server.world.draw(HERO, sword, None).unwrap();
+    online.run(40);
+    online.lag(0.04, 0.0);
+    online.run(30);
+    assert_eq!(found!(online.clients[1], Event::ReachEnded { is_cut, .. } => *is_cut), [(64, false)]);
+}
+
+#[test]
+fn one_who_comes_upon_a_reach_raises_only_the_notifies_that_are_left() {
+    let (mut online, [sword, _]) =
+        armed(edited(&[(r#"(name: "Commit""#, r#"(name: "Grip", at: 0.02), (name: "Commit""#)]));
+    online.server.world.draw(HERO, sword, None).unwrap();
+    online.run(10);
+    online.join(FOE);
+    online.run(60);
+    assert_eq!(online.each(|it| it.count(Notify)), [2, 2, 2, 1]);
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Ability, Control, Id, Moment, NetSettings, World};
+use fracas_world::{Ability, Address, Control, Id, Moment, NetSettings, World};
 
 use super::arena::*;
 
@@ -163,4 +163,22 @@ fn a_move_that_falls_between_updates_raises_nothing_and_one_seen_late_catches_up
         online.run(30);
     }
     assert_eq!([MoveStarted, Notify].map(|it| online.ticks(it)), ["0 30 | 44", "31 | 44"]);
+}
+
+#[test]
+fn input_given_on_the_last_update_about_the_old_character_is_dropped_too() {
+    let mut online = arena().played_by(&[HERO]);
+    online.run(10);
+    online.server.world.connect(0, Some(ONLOOKER)).unwrap();
+    online.run(4);
+    online.press("Cut", 20);
+    assert_eq!(online.server.count(MoveStarted), 0);
+}
+
+#[test]
+fn what_was_waiting_to_go_to_a_leaver_is_dropped() {
+    let server = &mut arena().watched().server.world;
+    server.step().unwrap();
+    server.disconnect(0);
+    assert_eq!(Vec::from_iter(server.take_messages().iter().map(|it| it.to)), [Address::Client(1)]);
 }

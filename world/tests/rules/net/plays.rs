@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fracas_world::{Error, Hook, HookCall, Id, PlayRefusal, Request, SearchDef, SpotDef, seconds};
+use fracas_world::{Error, Event, Hook, HookCall, Id, PlayRefusal, Released, Request, SearchDef, SpotDef, seconds};
 
 use super::arena::*;
 
@@ -154,4 +154,65 @@ fn a_hook_enters_and_exits_once_on_every_peer() {
     arena.watched().press("Execute", 120);
     let peers = |enters| [true, false, false].map(|is_server| (is_server, HERO, enters));
     assert_eq!(*calls.lock().unwrap(), [peers(true), peers(false)].concat());
+}
+
+#[test]
+fn only_the_server_makes_the_draw() {
+    // The best fit has no weight, so it is what a search finds and never what is drawn.
+    let sets = r#"
+        sets: {"Both": [(action: "Execution", owner_role: "Attacker", weight: 0), (action: "Hug", owner_role: "Me")]},
+        actions: {"Hug": (roles: [(name: "Me"), (name: "You", offset: (100, 0), yaw: 180)]),"#;
+    let mut online = edited(&[
+        (r#"(action: "Execution", owner_role: "Attacker")"#, r#"(sets: ["Both"])"#),
+        ("actions: {", sets),
+        ("timelines: {", r#"timelines: {"Hug": (roles: {"Me": (clip: "Short")}),"#),
+    ])
+    .watched();
+    assert_eq!(online.own().find(HERO, &SearchDef::sets(["Both"])).unwrap().unwrap().action, "Execution");
+    online.press("Execute", 20);
+    let started = online.each(|it| found!(it, Event::PlayStarted { action, .. } => action.to_string()));
+    assert_eq!(started, [5, 10, 10].map(|tick| [(tick, "Hug".to_owned())]));
+}
+
+#[test]
+fn a_late_role_joins_the_same_play_at_once_for_the_cast_and_on_the_next_update_for_the_rest() {
+    for role in ["Attacker", "Victim"] {
+        for late in ["start: 0.27,", "start: 0.27, delay: 0.2,"] {
+            let arena = edited(&[(&format!(r#""{role}": ("#), &format!(r#""{role}": ({late}"#))]);
+            let mut online = Arena { net: Default::default(), ..arena }.watched();
+            online.press("Execute", 50);
+            let ticks = [PlayStarted, RoleJoined].map(|it| online.ticks(it));
+            assert_eq!(ticks, ["5 | 10 | 13", "5 31 | 10 36 | 13 43"], "{role} {late}");
+        }
+    }
+}
+
+#[test]
+fn every_peer_is_told_why_each_role_was_let_go() {
+    for (despawns, whys) in [(false, [Released::Finished; 2]), (true, [Released::Interrupted, Released::Cancelled])] {
+        let mut online = arena().watched();
+        online.press("Execute", 30);
+        despawns.then(|| online.server.world.despawn(FOE).unwrap());
+        online.run(90);
+        for side in online.sides() {
+            let told = found!(side, Event::RoleReleased { why, .. } => *why);
+            assert_eq!(Vec::from_iter(told.into_iter().map(|it| it.1)), whys);
+        }
+    }
+}
+
+#[test]
+fn a_roles_clip_stops_at_its_own_end_on_every_peer() {
+    let mut online = edited(&[(r#"(clip: "Short")"#, r#"(clip: "Short", play_to: 0.2)"#)]).watched();
+    online.press("Execute", 45);
+    assert_eq!(online.each(|it| it.of(HERO).playing().map(|clip| clip.time)), [None; 3]);
+}
+
+#[test]
+fn a_client_that_swaps_characters_in_mid_play_still_sees_the_whole_cast() {
+    let mut online = arena().played_by(&[HERO]);
+    online.press("Execute", 30);
+    online.server.world.connect(0, Some(ONLOOKER)).unwrap();
+    online.run(10);
+    assert_eq!(online.each(|it| [HERO, FOE].map(|id| has(&it.world, id, "State.PairedAction"))), [[true; 2]; 2]);
 }

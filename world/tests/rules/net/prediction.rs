@@ -110,6 +110,7 @@ fn a_move_that_the_server_refuses_is_cut() {
     online.server.world.add_tag(HERO, "State.ActionsBlocked").unwrap();
     online.press("Lunge", 20);
     assert_eq!([MoveStarted, MoveEnded, Corrected].map(|it| online.ticks(it)), ["- | 0", "- | 5", "- | 5"]);
+    assert_eq!(found!(online.clients[0], Event::MoveEnded { is_cut, .. } => *is_cut), [(5, true)]);
     assert_eq!((feet(online.own(), HERO), online.clients[0].of(HERO).pool("Vital.Stamina")), ([0.0; 2], Some(100.0)));
 }
 
@@ -232,4 +233,34 @@ fn a_chain_of_short_swings_hits_once_each_on_any_link() {
         assert_agreed(&online, link, &[MoveStarted, Hit, Damaged]);
         assert_eq!(online.server.health(FOE), 60.0);
     }
+}
+
+#[test]
+fn a_clip_that_the_server_plays_in_place_of_the_predicted_one_is_a_correction() {
+    // Another at nearly the same time, the same one for an ability, and the same move from its start.
+    for (first, ticks, second, clip) in
+        [("Cut", 7, "Do.Dodge", "Roll"), ("Cut", 7, "Do.Dodge", "Cut"), ("Lunge", 36, "Do.Lunge", "Lunge")]
+    {
+        let arena = edited(&[(r#"clip: "Roll""#, &format!("clip: {clip:?}"))]);
+        let mut online = Arena { foe: at(0.0, 1500.0, 0.0), ..arena }.played_by(&[HERO]);
+        online.press(first, ticks);
+        online.server.world.inject(HERO, second, Moment::Pressed).unwrap();
+        online.run(8);
+        let (client, tick) = (&online.clients[0], u64::from(ticks) + 5);
+        let playing = client.of(HERO).playing().unwrap();
+        assert_eq!((&**playing.clip, playing.time), (clip, seconds(0.13)));
+        assert_eq!([Corrected, MoveEnded].map(|it| client.ticks_of(it)), [[tick]; 2]);
+    }
+}
+
+#[test]
+fn a_move_that_the_server_starts_for_a_client_raises_each_notify_once() {
+    // The client first has it ten ticks in.
+    let notifies = r#"at: 0.02), (name: "Just", at: 0.1), (name: "Later", at: 0.2)"#;
+    let mut online = edited(&[("at: 0.02)", notifies)]).played_by(&[HERO]);
+    online.run(20);
+    online.server.world.inject(HERO, "Do.Lunge", Moment::Pressed).unwrap();
+    online.run(30);
+    let notifies = found!(online.clients[0], Event::Notify { name, .. } => &**name);
+    assert_eq!(notifies, [(25, "Whoosh"), (25, "Just"), (34, "Later")]);
 }

@@ -5,16 +5,20 @@ use fracas_world::{Address, Error, Event, Id, Missed, Peer, Pose, Rejection, Req
 use super::arena::*;
 use crate::support::{settings, world_with};
 
-const CLIENT: Address = Address::Client(0);
+pub const CLIENT: Address = Address::Client(0);
 
-fn hosted() -> Online {
+pub fn hosted() -> Online {
+    hosted_in(arena())
+}
+
+pub fn hosted_in(arena: Arena) -> Online {
     let hero = Spawn { host_moves: true, host_sweeps: true, ..at(0.0, 0.0, 0.0).team(1) };
-    let mut online = Arena { hero, ..arena() }.played_by(&[HERO]);
+    let mut online = Arena { hero, ..arena }.played_by(&[HERO]);
     online.run(50);
     online
 }
 
-fn report(online: &mut Online, target: Id, ticks: u32) {
+pub fn report(online: &mut Online, target: Id, ticks: u32) {
     online.own().report_contact(HERO, Touch { target: Some(target), ..Touch::default() }).unwrap();
     online.run(ticks);
 }
