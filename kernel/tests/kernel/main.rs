@@ -2,6 +2,7 @@
 
 mod bodies;
 mod capture;
+mod clear_slots;
 mod crowds;
 mod explain;
 mod frames;

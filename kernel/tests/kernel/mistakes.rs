@@ -1,7 +1,7 @@
 //! A mistake in a call is an error that names its cause, and changes nothing.
 
 use fracas_kernel::scene::Scene;
-use fracas_kernel::{Area, Cast, Frame, Gathered, Hooks, Kernel, PickerDef, Refusal, Request, RowDef, Tag};
+use fracas_kernel::{Area, Cast, Cause, Frame, Gathered, Hooks, Kernel, PickerDef, Refusal, Request, RowDef, Tag};
 
 use crate::support::*;
 
@@ -59,6 +59,20 @@ fn a_bad_definition_is_not_registered() {
     let picking = kernel.with_picker(set, picker).unwrap();
     assert_eq!(kernel.with_picker(set, picker), Ok(picking));
     assert!(kernel.join_sets(&[set, picking]).is_err());
+}
+
+#[test]
+fn a_target_role_needs_a_picker_and_cannot_be_the_askers_own() {
+    let (mut kernel, _) = duel_among(&[]);
+    let mut add = |target: &str, picker| {
+        let row = RowDef { target_role: Some(target.to_owned()), picker, ..RowDef::new("Move", "Victim") };
+        kernel.add_set("More", [row]).map_err(|error| error.cause().clone())
+    };
+    assert_eq!(add("Attacker", None), Err(Cause::TargetRoleWithoutPicker));
+    assert_eq!(add("Victim", Some(PickerDef::CurrentTarget)), Err(Cause::TargetRoleIsOwner("Victim".to_owned())));
+    let more = add("Attacker", Some(PickerDef::CurrentTarget)).unwrap();
+    let owner_role = |set| kernel.row(kernel.rows(set).unwrap()[0]).unwrap().owner_role();
+    assert_eq!([kernel.set("Moves").unwrap(), more].map(owner_role), [0, 1]);
 }
 
 #[test]
