@@ -8,6 +8,7 @@ mod flags;
 mod load;
 mod slots;
 mod source;
+mod staging;
 pub(crate) mod state;
 mod tags;
 
@@ -229,7 +230,7 @@ impl Bodies {
     pub fn set_tags(&mut self, slot: usize, tags: &[Tag]) {
         let (registry, first, more) = self.tag_words_mut(slot);
         *first = 0;
-        more.fill(0);
+        fill_words(more, 0);
         tags.iter().for_each(|&tag| registry.grant(tag, first, more));
         self.note_held(slot..slot + 1);
         self.mark(slot, state::BAD_TAG, false);
@@ -338,5 +339,13 @@ impl Bodies {
 
     fn tag_words_mut(&mut self, slot: usize) -> (&Tags, &mut i32, &mut [i32]) {
         (&self.tags, &mut self.places[slot][TAGS], &mut self.more_tags[slot * self.more_words..][..self.more_words])
+    }
+}
+
+/// Most games have no later tag words, and glibc's `memset` of nothing at a dangling address takes 60 ns with AVX-512.
+#[inline(always)]
+fn fill_words(words: &mut [i32], value: i32) {
+    if !words.is_empty() {
+        words.fill(value);
     }
 }
