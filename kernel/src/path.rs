@@ -49,8 +49,10 @@ pub fn near_name<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Op
     }
     let name = name.to_lowercase();
     let allowed = name.chars().count() / 3 + 1;
-    // A name with a word left out, such as `radius` for `gather_radius`, is near too.
-    let is_part_of = |other: &str| name.split('_').all(|word| other.split('_').any(|part| part == word));
+    // A name with a word left out, such as `radius` for `gather_radius` or `Dodge` for `Input.Dodge`, is near too.
+    let is_part_of = |other: &str| {
+        name.split(['_', '.']).all(|word| other.split(['_', '.']).any(|part| part.eq_ignore_ascii_case(word)))
+    };
     known
         .into_iter()
         .filter(|other| other.len() <= LONGEST)

@@ -1,5 +1,6 @@
 //! Scenarios with other settings than their files give.
 
+use fracas_format::Error;
 use fracas_world::Time;
 
 use crate::Scenario;
@@ -26,14 +27,17 @@ impl Scenario {
     }
 
     /// Makes it ready to run with other settings, or says why it cannot be. Another size or length drops its expectations.
-    pub fn adjusted(mut self, Adjustments { seed, crowd, seconds }: Adjustments) -> Result<Self, &'static str> {
-        let def = &mut self.def;
+    pub fn adjusted(mut self, Adjustments { seed, crowd, seconds }: Adjustments) -> Result<Self, Error> {
+        let (def, file) = (&mut self.def, self.files[0].source.name());
+        let refused = |cause| Error::whole_file(file, cause);
         if def.characters.is_empty() && def.armies.is_none() {
-            return Err("it has no `characters` and no `armies`; run a scenario that includes it, or `check` it");
+            return Err(refused(
+                "it has no `characters` and no `armies`; run a scenario that includes it, or `check` it",
+            ));
         }
         def.seed = seed.or(def.seed);
         if let Some(crowd) = crowd {
-            def.armies.as_mut().ok_or("--crowd: this scenario has no `armies`; try `brawl`")?.size = crowd;
+            def.armies.as_mut().ok_or_else(|| refused("it has no `armies` for --crowd; try `brawl`"))?.size = crowd;
         }
         if let Some(length) = seconds {
             def.seconds = Some(length);

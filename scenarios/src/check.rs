@@ -111,6 +111,7 @@ impl Scenario {
 
     pub(crate) fn place(&self, problems: Problems) -> Findings {
         let mut locators: Vec<_> = self.sources().map(|source| source.locator()).collect();
+        let has_kinds = self.def.content.characters.iter().next().is_some();
         let place = |Problem { mut path, code, mut message, is_warning }| {
             let file = self.file_of(&mut path, &mut locators);
             let others = self.sources().zip(&mut locators).skip(file + 1).filter(|_| code == "repeated_name");
@@ -120,6 +121,9 @@ impl Scenario {
                     .strip_prefix(BUILT_IN_PREFIX)
                     .map(|it| format!("; to change that, start from `fracas show {it}`"));
                 message += &format!(" ({} has it too{})", other.name(), copy.unwrap_or_default());
+            }
+            if code == "unknown_name" && !has_kinds && path.0.last() == Some(&"kind".into()) {
+                message += "; there are no kinds at all, and `include: [\"builtin:game\"]` gives the sample game's";
             }
             (file, Finding { error: locators[file].error(&path, message), code, is_warning })
         };

@@ -97,5 +97,5 @@ fn the_tutorials_spear_executes_and_falls_short_from_farther_away() {
 
 #[test]
 fn a_file_of_content_is_not_run_as_if_it_had_passed() {
-    assert!(complaint(&["run", "examples/spear/spear.ron"]).contains("no `characters`"));
+    assert!(complaint(&["run", "examples/spear/spear.ron"]).contains("spear.ron: it has no `characters`"));
 }

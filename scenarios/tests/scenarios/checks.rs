@@ -145,3 +145,12 @@ fn json_may_name_its_schema() {
     let source = fracas_format::Source::from_bytes("a.json", br#"{"$schema": "s.json", "seed": 3}"#).unwrap();
     assert_eq!(Scenario::read(source).unwrap().def.seed, Some(3));
 }
+
+#[test]
+fn a_forgotten_include_or_prefix_is_suggested() {
+    let said = |scenario: Scenario| scenario.check(&Extensions::default()).to_string();
+    let alone = said(read(r#"(characters: [(name: "a", kind: "Hero", position: (0, 0, 0))])"#).unwrap());
+    assert!(alone.contains(r#"`include: ["builtin:game"]`"#), "{alone}");
+    let bare = said(duel(r#"script: [(at: 0, who: "hero", does: inject("Dodge"))]"#));
+    assert!(bare.contains(r#"did you mean "Input.Dodge"?"#) && !bare.contains("include"), "{bare}");
+}
