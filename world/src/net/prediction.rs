@@ -21,8 +21,9 @@ impl Character {
             |time: Time| if time == Time::NEVER { time } else { (time + shift).clamp(Time::ZERO, Time::NEVER) };
         (self.host_moves, self.host_sweeps, self.pools, self.waiting) =
             (own.host_moves, own.host_sweeps, own.pools, own.waiting);
+        // It looks for overlaps only once it moves. The others' places are rounded, so at rest it would find false ones.
         (self.stance, self.motion.before, self.motion.is_placed, self.motion.is_unsettled) =
-            (own.stance, own.stance, false, true);
+            (own.stance, own.stance, false, false);
         (self.motion.steer, self.motion.aim, self.motion.push, self.motion.retreat) =
             (own.steer, own.aim, own.push, own.retreat);
         self.adopt_standing(content, own.standing, to_local);

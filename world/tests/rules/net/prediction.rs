@@ -264,3 +264,15 @@ fn a_move_that_the_server_starts_for_a_client_raises_each_notify_once() {
     let notifies = found!(online.clients[0], Event::Notify { name, .. } => &**name);
     assert_eq!(notifies, [(25, "Whoosh"), (25, "Just"), (34, "Later")]);
 }
+
+#[test]
+fn a_player_at_rest_is_not_shoved_by_a_neighbour_whose_place_was_rounded() {
+    // The client has the foe at 70. In a wall, the least push would throw the player clear of it.
+    let mut online = Arena { hero: at(0.05, 0.0, 0.0), foe: at(70.06, 0.0, 0.0), ..arena() }.played_by(&[HERO]);
+    online.server.world.add_wall([-90.0, 5.0, 0.0], [0.0, 5.0, 0.0], 20.0, None).unwrap();
+    online.run(30);
+    for _ in 0..30 {
+        online.run(1);
+        assert_eq!(online.each(|side| side.of(HERO).pose().position), [[0.05, 0.0, 0.0]; 2]);
+    }
+}
