@@ -129,7 +129,7 @@ impl World {
                 .or_else(|| set.types.get(content.materials.get(material)?.surface_type.as_ref()?))
         });
         for tag in tags {
-            let extended = ending.and_then(|ending| content.tags.get(&format!("{}.{ending}", tag.name)));
+            let extended = ending.and_then(|ending| content.tags.get(&[&*tag.name, ".", ending].concat()));
             let Dealt { damage, is_fatal, results } = dealt.clone();
             self.events.push(Event::Cue(Box::new(crate::Cue {
                 tag: extended.map_or_else(|| tag.name.clone(), |tag| content.tags.name(tag)),

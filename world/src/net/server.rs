@@ -67,7 +67,8 @@ pub(super) struct Connection {
 
 impl Server {
     pub(super) fn bytes(&self) -> usize {
-        self.connections.values().filter_map(|it| it.sight.as_ref()).map(Sight::bytes).sum()
+        let kept = |it: &Connection| it.sight.as_ref().map_or(0, Sight::bytes) + it.frames.len() * size_of::<Frame>();
+        self.connections.values().map(kept).sum::<usize>() + self.log.entries.iter().map(size_of_val).sum::<usize>()
     }
 }
 

@@ -1,6 +1,8 @@
 //! How far a server believes a client, and how much it keeps for one.
 
-use fracas_world::{Address, Error, Event, Id, NetSettings, Pose, Rejection, Request, Settings, Touch, World, seconds};
+use fracas_world::{
+    Address, Blow, Error, Event, Id, NetSettings, Pose, Rejection, Request, Settings, Touch, World, seconds,
+};
 
 use super::arena::*;
 use super::messages::frame;
@@ -136,6 +138,11 @@ fn a_snapshot_counts_what_is_kept_for_each_client_which_a_fight_does_not_grow() 
     assert!((1 << 10..16 << 10).contains(&(joined - alone)), "{alone} {joined}");
 
     (0..3).for_each(|_| online.press("Cut", 70));
+    assert!(bytes(&online) < joined + 1024);
+    for _ in 0..200 {
+        online.server.world.strike(Blow::new("Cut", HERO, FOE)).unwrap();
+    }
+    online.run(60);
     assert!(bytes(&online) < joined + 1024);
     online.server.world.step().unwrap();
     let with_messages = bytes(&online);
