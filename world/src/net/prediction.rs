@@ -14,6 +14,8 @@ use crate::{Event, Id, World};
 
 /// A smaller correction raises no event, in centimetres.
 const UNNOTICED: f64 = 1.0;
+/// A predicted clip that is this near its end has finished, and was not cut: the server's may end a little sooner.
+const AS_GOOD_AS_OVER: Time = Time::from_millis(50);
 
 impl Character {
     fn adopt_own(&mut self, content: &Linked, own: Own, shift: Time) {
@@ -70,7 +72,7 @@ impl Character {
                 self.clips_played = self.clips_played.wrapping_add(1);
                 new.number = self.clips_played;
             }
-            (None, old) => self.was_cut = old.is_some_and(|old| old.end - old.time > Time::from_millis(50)),
+            (None, old) => self.was_cut = old.is_some_and(|old| old.end - old.time > AS_GOOD_AS_OVER),
         }
     }
 }

@@ -91,3 +91,25 @@ impl Sector {
         touched.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))
     }
 }
+
+// A sweep pads these bounds, which hides a small fault in them from the tests of whole swings.
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bounds_hold_the_whole_blade_and_hug_a_narrow_sweep() {
+        let (path, start) = ([DVec2::new(500.0, -300.0), DVec2::new(530.0, -260.0)], heading(25.0));
+        for degrees in (-360..=360).step_by(10).map(f64::from) {
+            let fan = Fan { path, start, degrees, reach: 200.0, half_width: 5.0 };
+            let (middle, radius) = fan.bounds();
+            let tips = (0..=20).map(|n| heading(degrees * f64::from(n) / 20.0).rotate(start) * fan.reach);
+            let ends = tips.chain([DVec2::ZERO]).flat_map(|end| path.map(|from| from + end));
+            let needed = ends.map(|end| end.distance(middle) + fan.half_width).fold(0.0, f64::max);
+            assert!(needed <= radius + 1e-9, "{degrees}: {needed} {radius}");
+            // The half width and half of the path come to 30.
+            let most = if degrees.abs() <= 30.0 { 110.0 } else { fan.reach } + 30.0;
+            assert!(radius <= most + 1e-9, "{degrees}: {radius}");
+        }
+    }
+}

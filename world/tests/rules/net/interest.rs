@@ -35,6 +35,21 @@ fn an_item_on_the_ground_comes_near_at_the_radius_and_goes_a_tenth_farther() {
 }
 
 #[test]
+fn a_known_item_is_followed_in_that_last_tenth() {
+    let mut online = arena().played_by(&[HERO]);
+    online.put(FOE, 1990.0, 0.0);
+    let potion = online.server.world.place_item("Potion", at(1990.0, 0.0, 0.0).pose).unwrap();
+    online.run(6);
+    online.server.world.pick_up(FOE, potion).unwrap().unwrap();
+    online.put(FOE, 2150.0, 0.0);
+    online.server.world.drop_item(FOE, potion).unwrap();
+    online.run(6);
+    let places = online.each(|side| Vec::from_iter(side.world.loose_items().map(|(_, pose)| pose.position[0])));
+    assert!(matches!(places[0][..], [2010.0..2190.0]), "{places:?}");
+    assert_eq!(places[1], places[0]);
+}
+
+#[test]
 fn the_limit_on_those_near_holds_for_items_and_leaves_a_quarter_more_for_those_known_before() {
     let mut online = Arena { net: NetSettings { most_near: 4, ..arena().net }, ..arena() }.played_by(&[HERO]);
     let server = &mut online.server.world;

@@ -115,6 +115,17 @@ fn a_move_that_the_server_refuses_is_cut() {
 }
 
 #[test]
+fn a_move_that_is_within_50_ms_of_its_end_when_the_server_has_none_is_not_cut() {
+    // The server's word comes 50 ms into it.
+    for (length, is_cut) in [("length: 0.1", false), ("length: 0.11", true)] {
+        let mut online = edited(&[("length: 0.03", length)]).played_by(&[HERO]);
+        online.server.world.add_tag(HERO, "State.ActionsBlocked").unwrap();
+        online.press("Flick", 20);
+        assert_eq!(found!(online.clients[0], Event::MoveEnded { is_cut, .. } => *is_cut), [(5, is_cut)]);
+    }
+}
+
+#[test]
 fn an_effect_slows_a_walk_on_both_sides_and_its_end_is_predicted() {
     let mut online = arena().played_by(&[HERO]);
     online.server.world.apply_effect(HERO, "Lame").unwrap();
