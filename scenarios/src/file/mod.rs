@@ -4,7 +4,8 @@
 macro_rules! part {
     ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $ty:ty,)* }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         pub struct $name {
             $($(#[$field_doc])* pub $field: $ty,)*
@@ -113,7 +114,8 @@ impl ScenarioDef {
         self.network.is_some() && self.characters.iter().any(|it| it.name == *name && it.control == Control::Player)
     }
 
-    /// A JSON Schema of the file, for editors.
+    /// A JSON Schema of the file, for editors. It needs the feature `schema`.
+    #[cfg(feature = "schema")]
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Self).to_value()
     }

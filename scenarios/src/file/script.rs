@@ -1,7 +1,6 @@
 //! What a script can say.
 
 use fracas_world::{Name, Time};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 part! {
@@ -17,7 +16,8 @@ part! {
 }
 
 /// What a script can have a character do.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Act {
     /// A key goes down.
