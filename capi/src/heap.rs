@@ -6,6 +6,7 @@
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
+use std::mem::DropGuard;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::ptr::{self, NonNull};
@@ -37,13 +38,7 @@ thread_local! {
 
 /// Runs `body` with this thread's allocations going to `heap`, which must hold a block for as long.
 pub(crate) unsafe fn enter<R>(heap: HeapRef, body: impl FnOnce() -> R) -> R {
-    struct Restore(HeapRef);
-    impl Drop for Restore {
-        fn drop(&mut self) {
-            CURRENT.set(self.0);
-        }
-    }
-    let _restore = Restore(CURRENT.replace(heap));
+    let _restore = DropGuard::new(CURRENT.replace(heap), |outer| CURRENT.set(outer));
     body()
 }
 

@@ -43,7 +43,7 @@ impl Source {
         check_size(name, bytes.len() as u64)?;
         let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
         // C strings end in a zero, which is easily passed or saved along with them.
-        let text = text.strip_suffix('\0').unwrap_or(&text);
+        let text = text.trim_suffix('\0');
         // RON's comments, and both parsers' line numbers, know only the line feed.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         if let Some(offset) =

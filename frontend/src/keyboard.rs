@@ -8,7 +8,7 @@ pub struct Keyboard<'a>(pub &'a mut Viewer);
 
 fn key_name(key: KeyCode) -> String {
     let name = format!("{key:?}");
-    name.strip_prefix("Key").unwrap_or(&name).to_owned()
+    name.trim_prefix("Key").to_owned()
 }
 
 impl EventHandler for Keyboard<'_> {

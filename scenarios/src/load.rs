@@ -42,7 +42,7 @@ impl Scenario {
         let path = name_or_file.as_ref();
         let name = path.to_string_lossy();
         let is_bare_name = !name.contains(['.', '/', '\\']) && !path.exists();
-        match BuiltIn::named(name.strip_prefix(BUILT_IN_PREFIX).unwrap_or(&name)) {
+        match BuiltIn::named(name.trim_prefix(BUILT_IN_PREFIX)) {
             Ok(built_in) => Self::read(read_built_in(built_in)),
             Err(unknown) if is_bare_name => {
                 Err(Error::whole_file(&name, format_args!("there is no such file, and {unknown}")))

@@ -185,11 +185,11 @@ impl World {
         let extensions = &self.content.extensions;
         let own = extensions.rules.iter().map(|(name, rule)| (name, &**rule));
         let rules = self.content.kind_rules.iter().map(|(name, rule)| (name, rule as &dyn Rule)).chain(own);
-        let rules: SmallVec<[_; 8]> = rules.map(|(name, rule)| (&**name, Lent(onlooker, rule))).collect();
+        let rules: SmallVec<_, 8> = rules.map(|(name, rule)| (&**name, Lent(onlooker, rule))).collect();
         let scorers = extensions.scorers.iter().map(|(name, scorer)| (&**name, Lent(onlooker, &**scorer)));
-        let scorers: SmallVec<[_; 8]> = scorers.collect();
-        let rules: SmallVec<[_; 8]> = rules.iter().map(|(name, rule)| (*name, rule as &dyn RowRule)).collect();
-        let pickers: SmallVec<[_; 8]> = scorers.iter().map(|(name, it)| (*name, it as &dyn Picker)).collect();
+        let scorers: SmallVec<_, 8> = scorers.collect();
+        let rules: SmallVec<_, 8> = rules.iter().map(|(name, rule)| (*name, rule as &dyn RowRule)).collect();
+        let pickers: SmallVec<_, 8> = scorers.iter().map(|(name, it)| (*name, it as &dyn Picker)).collect();
         let level = Level::new(&self.state.walls, self.physics.as_deref(), &self.settings.frame);
         ask(&mut self.kernel, Hooks { rules: &rules, pickers: &pickers, walls: Some(&level) })
     }
@@ -227,7 +227,7 @@ impl RowRule for Lent<'_, dyn Rule> {
 
     fn allows_cast(&self, cast: CastRef) -> bool {
         let roles = 0..cast.row().action().roles.len();
-        let members: SmallVec<[_; 8]> = roles.map(|role| cast.member(role).map(|body| self.0.see(body))).collect();
+        let members: SmallVec<_, 8> = roles.map(|role| cast.member(role).map(|body| self.0.see(body))).collect();
         self.1.allows_cast(self.0.see(cast.asker()), &cast.row().def().action, &members)
     }
 

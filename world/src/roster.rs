@@ -68,7 +68,7 @@ impl Roster {
     pub fn warm(&self, ids: impl IntoIterator<Item = Id>) {
         if self.len() > FITS_IN_CACHE {
             let entities =
-                SmallVec::<[_; 2 * WARM_BATCH]>::from_iter(ids.into_iter().filter_map(|id| self.entity(id).ok()));
+                SmallVec::<_, { 2 * WARM_BATCH }>::from_iter(ids.into_iter().filter_map(|id| self.entity(id).ok()));
             let states = self.ecs.view::<&Character>();
             entities.iter().filter_map(|&entity| states.get(entity)).for_each(prefetch);
         }
@@ -175,7 +175,7 @@ impl World {
         about: impl Fn(&T) -> I,
         mut work: impl FnMut(&mut Self, T),
     ) {
-        let (mut items, mut batch) = (items.into_iter().peekable(), SmallVec::<[T; WARM_BATCH]>::new());
+        let (mut items, mut batch) = (items.into_iter().peekable(), SmallVec::<T, WARM_BATCH>::new());
         while items.peek().is_some() {
             batch.extend(items.by_ref().take(WARM_BATCH));
             self.roster.warm(batch.iter().flat_map(&about));

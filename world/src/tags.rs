@@ -144,7 +144,7 @@ impl TagRegistry {
     }
 }
 
-pub(crate) type TagList = SmallVec<[Tag; 8]>;
+pub(crate) type TagList = SmallVec<Tag, 8>;
 
 pub(crate) fn list(names: &[TagName]) -> TagList {
     names.iter().map(TagName::tag).collect()

@@ -40,7 +40,7 @@ impl Default for TagNaming<'_> {
 
 impl TagNaming<'_> {
     fn tag_of(self, action: &str) -> String {
-        format!("{}{}", self.prefix, action.strip_prefix(self.strip).unwrap_or(action))
+        format!("{}{}", self.prefix, action.trim_prefix(self.strip))
     }
 }
 

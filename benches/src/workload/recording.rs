@@ -63,7 +63,7 @@ fn person(cells: [&str; 4]) -> Result<(u32, Person), String> {
         number.ok_or_else(|| wrong(n, "a plain number such as -12.5, within 10000 of zero"))
     };
     // A table that has been through floats writes 900 as 900.0.
-    let frame = cells[0].strip_suffix(".0").unwrap_or(cells[0]).parse();
+    let frame = cells[0].trim_suffix(".0").parse();
     let frame = frame.map_err(|_| wrong(0, "a plain whole number such as 1500"))?;
     Ok((frame, Person { x_cm: number(1)?, y_cm: number(2)?, yaw_deg: number(3)? }))
 }

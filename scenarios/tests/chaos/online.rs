@@ -117,7 +117,7 @@ impl Game {
                 self.join(number, anyone, delay);
                 Ok(())
             }
-            Deed::Network(Pick(20..50), Pick(n)) => self.server.connect(number as u64, Some(anyone).filter(|_| n > 30)),
+            Deed::Network(Pick(20..50), Pick(n)) => self.server.connect(number as u64, (n > 30).then_some(anyone)),
             Deed::Network(Pick(50..90), Pick(n)) => {
                 client.links[usize::from(n % 2)].latency = seconds(f64::from(n % 16) * 0.01);
                 Ok(())

@@ -1,5 +1,7 @@
 //! Under ggrs's sync test, which rolls back 8 ticks on every tick, no state differs from its first time.
 
+use std::assert_matches;
+
 use fracas_scenarios::{Adjustments, Bookmark, Run, Scenario};
 use fracas_world::{EventKind, Id};
 use ggrs::{Config, GgrsError, GgrsRequest, PredictRepeatLast, SessionBuilder};
@@ -81,7 +83,7 @@ fn state_that_is_kept_outside_the_world_is_caught() {
         calls += 1.0;
         run.world.steer(Id(5), [calls, 1e4, 0.0]).and_then(|()| run.step().map(drop)).unwrap();
     };
-    assert!(matches!(sync_test(&mut run, || 0, leak), Err(GgrsError::MismatchedChecksum { .. })));
+    assert_matches!(sync_test(&mut run, || 0, leak), Err(GgrsError::MismatchedChecksum { .. }));
 }
 
 #[test]

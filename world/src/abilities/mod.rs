@@ -38,8 +38,8 @@ pub(crate) struct Grant {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub(crate) struct Abilities {
     /// Each as often as it was granted.
-    pub granted_sets: SmallVec<[Key<AbilitySetDef>; 4]>,
-    pub grants: SmallVec<[Grant; 4]>,
+    pub granted_sets: SmallVec<Key<AbilitySetDef>, 4>,
+    pub grants: SmallVec<Grant, 4>,
     /// When each is over. They outlive a grant, so that stowing and drawing resets none.
     pub cooldowns: Vec<(Key<AbilityDef>, Time)>,
 }
@@ -181,7 +181,7 @@ impl World {
         if !sets.contains(&set) {
             // They go first, so that no script can start one again as it ends.
             let grants = &mut character.abilities_mut().grants;
-            let taken: SmallVec<[_; 4]>;
+            let taken: SmallVec<_, 4>;
             (taken, *grants) = grants.iter().copied().partition(|grant| grant.set == set);
             self.end_effects(id, |active| active.granted_by == Some(set));
             for grant in taken.iter().filter(|grant| grant.running.is_some()) {
@@ -190,7 +190,7 @@ impl World {
         }
     }
 
-    fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> SmallVec<[Grant; 4]> {
+    fn grants_where(&self, id: Id, wanted: impl Fn(&Grant) -> bool) -> SmallVec<Grant, 4> {
         self.roster
             .get(id)
             .map(|character| character.abilities.grants.iter().copied().filter(wanted).collect())

@@ -85,7 +85,7 @@ pub(crate) struct Character {
     /// How many Clear Space hooks block it.
     pub shut_out: u16,
     pub tags: HeldTags,
-    pub pools: SmallVec<[f64; 3]>,
+    pub pools: SmallVec<f64, 3>,
     pub motion: Motion,
     pub track: Option<Track>,
     pub effects: Vec<ActiveEffect>,
@@ -96,7 +96,7 @@ pub(crate) struct Character {
     pub kit: Kit,
     pub clips_played: u32,
     pub priority: i32,
-    pub own_tags: SmallVec<[Tag; 4]>,
+    pub own_tags: SmallVec<Tag, 4>,
     pub never_enemies: Vec<u32>,
     /// Like its gear, this seldom changes, and is shared with snapshots until it does.
     pub abilities: Arc<Abilities>,

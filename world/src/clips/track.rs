@@ -48,10 +48,10 @@ pub(crate) struct Track {
     pub quiet_until: Time,
     /// Where its next trace window opens, or else where its telegraph counts down to, or never.
     next_trace: Time,
-    pub struck: SmallVec<[Strike; 2]>,
+    pub struck: SmallVec<Strike, 2>,
     /// The configs that its weapons gave, as it began, to the trace windows that name none. So a telegraph takes back
     /// the tags that it gave, whatever is held by then.
-    pub usual_configs: SmallVec<[(u8, Key<DamageDef>); 2]>,
+    pub usual_configs: SmallVec<(u8, Key<DamageDef>), 2>,
 }
 
 /// Whom a trace window last touched, and when. Scenery has no id.

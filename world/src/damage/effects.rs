@@ -20,7 +20,7 @@ pub(crate) struct Hold {
 }
 
 /// Places among a config's effects.
-pub(crate) type Rows = smallvec::SmallVec<[u32; 6]>;
+pub(crate) type Rows = smallvec::SmallVec<u32, 6>;
 
 /// How much of a hit effect this peer plays now.
 #[derive(Clone, Copy, PartialEq)]

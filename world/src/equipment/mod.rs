@@ -190,7 +190,7 @@ impl Gear {
     }
 
     /// Those that never drive, then the other non-drivers, then the driver.
-    fn by_precedence(&self, content: &Linked) -> smallvec::SmallVec<[Item; 8]> {
+    fn by_precedence(&self, content: &Linked) -> smallvec::SmallVec<Item, 8> {
         let mut items = smallvec::SmallVec::from_iter(self.drawn.iter().map(|it| it.item));
         items.sort_by_key(|&item: &Item| (Some(item) == self.driver, item.equippable(content).can_drive()));
         items

@@ -7,7 +7,7 @@ use super::{Drawn, EquipmentDef, Gear, Item, ItemId, ItemRefusal, Storage};
 use crate::content::Linked;
 
 /// Places, by their numbers in an item's list.
-pub(super) type Rows = SmallVec<[usize; 2]>;
+pub(super) type Rows = SmallVec<usize, 2>;
 
 pub(super) struct Claim {
     pub rows: Rows,
@@ -22,7 +22,7 @@ fn claim(
     (needed, asked): (usize, Option<Tag>),
     occupant: impl Fn(Tag) -> Option<ItemId>,
 ) -> Claim {
-    let mut places = SmallVec::<[_; 4]>::from_iter(listed.enumerate().filter(|&(_, place)| body.has_place(place)));
+    let mut places = SmallVec::<_, 4>::from_iter(listed.enumerate().filter(|&(_, place)| body.has_place(place)));
     places.sort_by_key(|&(_, place)| (Some(place) != asked, occupant(place).is_some()));
     places.truncate(needed);
     places.sort_unstable();
@@ -70,7 +70,7 @@ impl Gear {
         let (def, occupant) = (item.equippable(content), |place| self.occupant(content, place, item));
         let listed = def.hold_places.iter().map(|row| row.place.tag());
         let mut rows = claim(body, listed, (def.places_required as usize, None), occupant).rows;
-        rows.retain(|&mut row| occupant(def.hold_places[row].place.tag()).is_none());
+        rows.retain(|&row| occupant(def.hold_places[row].place.tag()).is_none());
         rows
     }
 
@@ -96,7 +96,7 @@ impl Gear {
         for n in 0..self.drawn.len() {
             let Drawn { item, mut passed_over, .. } = self.drawn[n].clone();
             let listed = &item.equippable(content).hold_places;
-            passed_over.retain(|&mut row| self.occupant(content, listed[row].place.tag(), item).is_none());
+            passed_over.retain(|&row| self.occupant(content, listed[row].place.tag(), item).is_none());
             self.drawn[n].passed_over = passed_over;
         }
     }

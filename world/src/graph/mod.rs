@@ -24,7 +24,7 @@ pub(crate) struct Waiting {
     pub is_for_window: bool,
 }
 
-type Candidates<'a> = SmallVec<[&'a Transition; 4]>;
+type Candidates<'a> = SmallVec<&'a Transition, 4>;
 
 /// Adds the transitions that claim a press.
 fn claim<'a>(content: &Linked, tags: &[Tag], press: &Press, transitions: &'a [Transition], found: &mut Candidates<'a>) {
@@ -36,7 +36,7 @@ fn claim<'a>(content: &Linked, tags: &[Tag], press: &Press, transitions: &'a [Tr
 }
 
 fn claim_at_root<'a>(content: &'a Linked, tags: &[Tag], press: &Press, graph: Key<GraphDef>) -> Candidates<'a> {
-    let (mut found, mut open) = (Candidates::new(), SmallVec::<[_; 4]>::from_slice(&[graph]));
+    let (mut found, mut open) = (Candidates::new(), SmallVec::<_, 4>::from([graph]));
     while let Some(graph) = open.pop() {
         let def = &content.graphs[graph];
         if !content.tags.has_any(tags, &def.block_tags) {

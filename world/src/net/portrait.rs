@@ -24,7 +24,7 @@ use crate::input::Press;
 use crate::space::{Stance, is_unit};
 use crate::time::Time;
 
-pub(super) type Pools = SmallVec<[f64; 3]>;
+pub(super) type Pools = SmallVec<f64, 3>;
 
 /// Someone else's character. Any change brings its place too, which ends the client's guessing about that.
 #[derive(Serialize, Deserialize)]
@@ -98,10 +98,10 @@ pub(super) struct Standing {
     pub can_be_damaged: bool,
     pub lock: Option<Id>,
     pub shut_out: u16,
-    pub own_tags: SmallVec<[Tag; 4]>,
+    pub own_tags: SmallVec<Tag, 4>,
     pub never_enemies: Vec<u32>,
     pub effects: Vec<ActiveEffect>,
-    pub granted_sets: SmallVec<[Key<AbilitySetDef>; 4]>,
+    pub granted_sets: SmallVec<Key<AbilitySetDef>, 4>,
     /// The place of each among the grants, and until when.
     pub running: Vec<(u32, Time)>,
 }

@@ -94,7 +94,7 @@ impl Seen {
             kind: is_new.then_some(it.def),
             place,
             doing: (is_new || doing != self.doing).then(|| Doing::of(it, content)),
-            pools: are_pools_new.then(|| Pools::from_slice(&it.pools)),
+            pools: are_pools_new.then(|| Pools::from(&it.pools[..])),
             standing: (is_new || standing != self.standing || are_abilities_new).then(|| Box::new(Standing::of(it))),
             gear: gear.map(|gear| Arc::new(gear.outward())),
         };

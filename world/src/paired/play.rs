@@ -22,14 +22,14 @@ use crate::{Event, Id, World};
 pub(crate) struct Opening {
     pub action: Key<ActionDef>,
     pub anchor: Stance,
-    pub seats: SmallVec<[(Option<Id>, Stance); 2]>,
+    pub seats: SmallVec<(Option<Id>, Stance), 2>,
     pub rate: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub(crate) struct Play {
     pub opening: Opening,
-    pub roles: SmallVec<[Role; 2]>,
+    pub roles: SmallVec<Role, 2>,
     /// The action's own time.
     pub clock: Time,
     /// World time for which the clock has yet to stand still, until a live swing catches up.

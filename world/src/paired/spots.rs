@@ -138,7 +138,7 @@ impl World {
             .filter_map(|(role, id)| Some((role, id.filter(|&id| self.roster.contains(id))?)))
         {
             match roles[role].required {
-                true => cast[role] = Some(id).filter(|_| !cast.contains(&Some(id))),
+                true => cast[role] = (!cast.contains(&Some(id))).then_some(id),
                 false => optional.push((role, id)),
             }
         }

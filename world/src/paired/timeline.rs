@@ -219,7 +219,7 @@ impl World {
             }
             // Who is due is settled first, as letting one go changes when the whole is over.
             let Some(play) = self.state.plays.get(&id).filter(|_| self.is_authority()) else { continue };
-            let due: smallvec::SmallVec<[_; 8]> = (0..play.roles.len()).filter(|&role| is_up(play, role)).collect();
+            let due: smallvec::SmallVec<_, 8> = (0..play.roles.len()).filter(|&role| is_up(play, role)).collect();
             due.into_iter().for_each(|role| self.let_go(id, role, Released::Finished));
         }
         self.answer_raised();

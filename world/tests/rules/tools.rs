@@ -1,5 +1,7 @@
 //! A designer's tools: offsets from start poses, an item's mappings, and tags for input actions.
 
+use std::assert_matches;
+
 use fracas_world::{Content, Error, Extensions, MappingDef, Pose, RoleOffset, TagNaming};
 
 use crate::support::{at, content, run, settings, world_with};
@@ -110,11 +112,11 @@ fn a_derived_offset_is_never_a_negative_zero() {
 #[test]
 fn deriving_refuses_unknown_names_and_poses_that_are_no_numbers() {
     let mut content = posed("", &[None, Some([0.0; 3])]);
-    assert!(matches!(content.derive_offsets("Akt"), Err(Error::UnknownName { kind: "action", .. })));
+    assert_matches!(content.derive_offsets("Akt"), Err(Error::UnknownName { kind: "action", .. }));
     content.clips.get_mut("C1").unwrap().start_pose.as_mut().unwrap().yaw = f64::NAN;
-    assert!(matches!(content.derive_offsets("Act"), Err(Error::OutOfRange { .. })));
+    assert_matches!(content.derive_offsets("Act"), Err(Error::OutOfRange { .. }));
     content.clips = Default::default();
-    assert!(matches!(content.derive_offsets("Act"), Err(Error::UnknownName { kind: "clip", .. })));
+    assert_matches!(content.derive_offsets("Act"), Err(Error::UnknownName { kind: "clip", .. }));
 }
 
 const SWORD: &str = r#"(

@@ -15,7 +15,7 @@ pub const CONTENDERS: [&str; 7] =
 const RATIOS: [&str; 2] = ["× library", "× grid"];
 
 fn headings() -> impl Iterator<Item = &'static str> {
-    let contenders = CONTENDERS.into_iter().map(|name| name.strip_prefix("fracas-").unwrap_or(name));
+    let contenders = CONTENDERS.into_iter().map(|name| name.trim_prefix("fracas-"));
     ["characters", "threads"].into_iter().chain(contenders).chain(RATIOS)
 }
 

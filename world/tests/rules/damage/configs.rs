@@ -1,5 +1,7 @@
 //! An attack is worth what its window, its config and its weapon say, in that order.
 
+use std::assert_matches;
+
 use fracas_world::{Blow, Contact, Dealt, Error, Event, Id, Missed};
 
 use super::duel::*;
@@ -150,15 +152,15 @@ fn an_explosion_needs_no_attacker_and_can_fall_off() {
 fn a_mistaken_blow_is_an_error_and_changes_nothing() {
     let mut world = DUEL.world();
     let (blow, before) = (Blow::new("Cut", HERO, FOE), world.hash());
-    assert!(matches!(world.strike(Blow { config: "Cutt", ..blow }), Err(Error::UnknownName { .. })));
-    assert!(matches!(world.strike(Blow { material: Some("Oak"), ..blow }), Err(Error::UnknownName { .. })));
+    assert_matches!(world.strike(Blow { config: "Cutt", ..blow }), Err(Error::UnknownName { .. }));
+    assert_matches!(world.strike(Blow { material: Some("Oak"), ..blow }), Err(Error::UnknownName { .. }));
     assert_eq!(world.strike(Blow { target: Some(Id(9)), ..blow }), Err(Error::UnknownCharacter(Id(9))));
     assert!(world.strike(Blow { from: Some([f64::NAN; 3]), ..blow }).is_err());
     for damage in [-1.0, f64::NAN, f64::INFINITY] {
         let mut hit = world.classify(blow).unwrap();
         hit.damage = damage;
-        assert!(matches!(world.deal(&hit), Err(Error::OutOfRange { .. })));
-        assert!(matches!(world.run_effects(&hit, &Dealt::default()), Err(Error::OutOfRange { .. })));
+        assert_matches!(world.deal(&hit), Err(Error::OutOfRange { .. }));
+        assert_matches!(world.run_effects(&hit, &Dealt::default()), Err(Error::OutOfRange { .. }));
     }
     let mut hit = world.classify(blow).unwrap();
     assert!(world.run_effects(&hit, &Dealt { damage: f64::NAN, ..Dealt::default() }).is_err());

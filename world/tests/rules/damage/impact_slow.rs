@@ -1,5 +1,6 @@
 //! A swing bites once, for a stretch of world time, and everything on its clip slows with it.
 
+use std::assert_matches;
 use std::sync::Arc;
 
 use fracas_world::{Ability, Event, Extensions, Moment, World, seconds};
@@ -104,7 +105,7 @@ fn the_slow_begins_before_the_target_responds() {
     let mut world = Duel { cut: ON_FLESH, ..DUEL }.world();
     swing_for(&mut world, CONTACT - 1);
     let events = run(&mut world, 1);
-    assert!(matches!(events[..], [Event::Hit(_), Event::ImpactSlow { who: HERO, .. }, Event::Damaged { .. }]));
+    assert_matches!(events[..], [Event::Hit(_), Event::ImpactSlow { who: HERO, .. }, Event::Damaged { .. }]);
 }
 
 struct Receiver(bool);

@@ -1,5 +1,7 @@
 //! A contact that a host reports counts as the world's own would, or an event says why it did not.
 
+use std::assert_matches;
+
 use fracas_world::{Contact, Error, Event, Extensions, Id, Missed, Spawn, Touch, World};
 
 use super::duel::*;
@@ -48,7 +50,7 @@ fn a_report_with_no_target_is_scenery_and_can_slow_the_swing() {
     let mut world = swinging(Duel { cut: "effects: [(effect: impact_slow(()))]", ..DUEL }, 10);
     world.report_contact(HERO, Touch::default()).unwrap();
     let events = run(&mut world, 1);
-    assert!(matches!(&events[..], [Event::Hit(hit), Event::ImpactSlow { .. }] if hit.contact == Contact::Scenery));
+    assert_matches!(&events[..], [Event::Hit(hit), Event::ImpactSlow { .. }] if hit.contact == Contact::Scenery);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Which drawn item gives the moves, and what the others still bring.
 
+use std::assert_matches;
+
 use fracas_world::{Error, Event, ItemRefusal};
 
 use super::rig::*;
@@ -105,7 +107,7 @@ fn the_default_item_gives_up_its_place_to_a_supportive_item_and_still_drives() {
 #[test]
 fn the_default_item_can_be_replaced_by_any_equippable_or_by_none() {
     let mut world = body(FISTS);
-    assert!(matches!(world.set_default_item(HERO, Some("Potion")), Err(Error::OutOfRange { .. })));
+    assert_matches!(world.set_default_item(HERO, Some("Potion")), Err(Error::OutOfRange { .. }));
     world.set_default_item(HERO, Some("Maul")).unwrap();
     assert_eq!(said(&mut world, &["equipped"]), ["unequipped Fists", "equipped Maul"]);
     assert_eq!((move_on(&mut world, ATTACK), owned(&world).len()), ("Smash".into(), 0));

@@ -1,5 +1,7 @@
 //! Dropping, offers, picking up and what a despawn leaves.
 
+use std::assert_matches;
+
 use fracas_world::ItemRefusal::{Blocked, Full, InMove, MissingPlace, NotEquippable, OutOfReach};
 use fracas_world::{Change, Error, Storage, World};
 
@@ -86,7 +88,7 @@ fn a_games_own_option_only_raises_its_event() {
     let book = lay(&mut world, "Book", 50.0);
     press(&mut world, "Input.Quaternary");
     assert_eq!(said(&mut world, &["option", "item"]), ["option_chosen Book read"]);
-    assert!(matches!(world.choose_option(HERO, book, "take"), Err(Error::UnknownName { .. })));
+    assert_matches!(world.choose_option(HERO, book, "take"), Err(Error::UnknownName { .. }));
 }
 
 #[test]

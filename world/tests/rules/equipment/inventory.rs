@@ -1,5 +1,7 @@
 //! Packs, bags, banks and belts, and what a character starts with.
 
+use std::assert_matches;
+
 use fracas_world::ItemRefusal::{EmptySlot, Filtered, Full, InBank, NotABagFor, Occupied};
 use fracas_world::{Change, Error, Moment, Storage, World};
 
@@ -137,8 +139,8 @@ fn a_slot_filters_by_slot_tags_and_an_item_is_in_one_slot_at_most() {
     world.set_belt_slot(HERO, 1, Some(sword)).unwrap().unwrap();
     assert_eq!(belt(&world), ["", "Sword"]);
     assert_eq!(world.press_belt(HERO, 0), Ok(refused(EmptySlot)));
-    assert!(matches!(world.press_belt(HERO, 2), Err(Error::OutOfRange { .. })));
-    assert!(matches!(world.set_belt_slot(HERO, 2, None), Err(Error::OutOfRange { .. })));
+    assert_matches!(world.press_belt(HERO, 2), Err(Error::OutOfRange { .. }));
+    assert_matches!(world.set_belt_slot(HERO, 2, None), Err(Error::OutOfRange { .. }));
 }
 
 #[test]

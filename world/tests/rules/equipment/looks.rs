@@ -1,5 +1,7 @@
 //! What the host is told to show, and on which socket.
 
+use std::assert_matches;
+
 use fracas_world::{Attachment, Error, Event, World, seconds};
 
 use super::rig::*;
@@ -81,7 +83,7 @@ fn a_released_look_is_never_detached_and_the_next_draw_has_a_new_one() {
     world.release_look(HERO, sword).unwrap();
     stow(&mut world, sword);
     assert_eq!(said(&mut world, &["tached"]), NOTHING);
-    assert!(matches!(world.release_look(HERO, sword), Err(Error::Lacks { .. })));
+    assert_matches!(world.release_look(HERO, sword), Err(Error::Lacks { .. }));
     draw(&mut world, sword);
     stow(&mut world, sword);
     assert_eq!(said(&mut world, &["tached"]), ["item_attached Sword Place.Main", "item_detached Sword"]);

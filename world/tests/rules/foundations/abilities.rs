@@ -1,5 +1,7 @@
 //! An ability starts only when all its checks pass, and however it ends it leaves nothing behind.
 
+use std::assert_matches;
+
 use fracas_world::{Control, Error, Spawn};
 
 use super::GRAB;
@@ -107,7 +109,7 @@ fn a_set_that_is_granted_twice_runs_on_until_its_second_revoke() {
     rig.world.revoke(rig.id, "Start").unwrap();
     assert_eq!(rig.story("1"), ["0 It cut"]);
     assert!(!rig.hero().has_tag("Busy"));
-    assert!(matches!(rig.world.activate(rig.id, "It"), Err(Error::Lacks { .. })));
+    assert_matches!(rig.world.activate(rig.id, "It"), Err(Error::Lacks { .. }));
 }
 
 #[test]
@@ -150,7 +152,7 @@ fn a_standalone_world_runs_every_policy_except_a_remote_players_local_one() {
 #[test]
 fn a_character_without_abilities_cannot_be_granted_any() {
     let mut rig = rig("has_abilities: false", r#"ability_sets: {"Start": ()}"#);
-    assert!(matches!(rig.world.grant(rig.id, "Start"), Err(Error::Lacks { .. })));
+    assert_matches!(rig.world.grant(rig.id, "Start"), Err(Error::Lacks { .. }));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! A clip raises every notify that it crosses, once and in order, and holds a window's tags just while that is open.
 
+use std::assert_matches;
+
 use fracas_world::{Error, Extensions, SearchDef, seconds};
 
 use super::GRAB;
@@ -67,7 +69,7 @@ fn a_cut_clip_drops_its_tags_and_raises_no_more_notifies() {
 #[test]
 fn the_host_can_take_a_clip_forward_and_never_back() {
     let mut rig = playing(NOTIFIES, 1.0, 100);
-    assert!(matches!(rig.world.set_clip_time(rig.id, seconds(0.1)), Err(Error::Lacks { .. })));
+    assert_matches!(rig.world.set_clip_time(rig.id, seconds(0.1)), Err(Error::Lacks { .. }));
     rig.story("!Aim 1");
     for (time, notifies) in [(0.3, &["0 notify A", "0 notify B"][..]), (0.05, &[])] {
         rig.world.set_clip_time(rig.id, seconds(time)).unwrap();

@@ -1,5 +1,7 @@
 //! A character chooses among its own enemies, and its lock holds until it is switched, cleared or lost.
 
+use std::assert_matches;
+
 use fracas_world::{Error, Id};
 
 use crate::input::rig::{NOTHING, Rig, rig};
@@ -193,5 +195,5 @@ fn nobody_locks_on_to_itself_and_a_character_without_targeting_cannot_lock() {
     let foe = rig.foe(200.0, 0.0);
     rig.world.set_lock(rig.id, Some(rig.id)).unwrap();
     assert_eq!(rig.story("1"), NOTHING);
-    assert!(matches!(rig.world.set_lock(foe, Some(rig.id)), Err(Error::Lacks { .. })));
+    assert_matches!(rig.world.set_lock(foe, Some(rig.id)), Err(Error::Lacks { .. }));
 }

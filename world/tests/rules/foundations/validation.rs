@@ -1,5 +1,6 @@
 //! Every mistake in the content is reported with its place and a code, and an error stops a world from being made.
 
+use std::assert_matches;
 use std::sync::Arc;
 
 use fracas_format::Source;
@@ -48,7 +49,7 @@ fn a_tick_rate_is_a_divisor_of_7_200_000_up_to_1000() {
     for (tick_rate, is_allowed) in [(0, false), (1, true), (7, false), (144, true), (1000, true), (1200, false)] {
         let error = World::new(content("()"), Extensions::default(), Settings { tick_rate, ..settings() }).err();
         assert_eq!(error.is_none(), is_allowed, "{tick_rate}");
-        assert!(matches!(error, None | Some(Error::OutOfRange { what: "the tick rate", .. })));
+        assert_matches!(error, None | Some(Error::OutOfRange { what: "the tick rate", .. }));
     }
 }
 

@@ -1,5 +1,7 @@
 //! Pools stay within their bounds, and say when they run out.
 
+use std::assert_matches;
+
 use fracas_world::Error;
 
 use crate::input::rig::{NOTHING, Rig, rig};
@@ -13,7 +15,7 @@ fn a_character_has_only_the_pools_that_it_lists() {
     let mut rig = rig(r#"pools: [(pool: "Vital.Stance", max: 40), (pool: "Vital.Poise", max: 10, start: 99)]"#, "");
     let held = ["Vital.Stance", "Vital.Poise", "Vital.Health", "Vital"].map(|pool| rig.hero().pool(pool));
     assert_eq!(held, [Some(40.0), Some(10.0), None, None]);
-    assert!(matches!(rig.world.change_pool(rig.id, "Vital.Health", -1.0), Err(Error::Lacks { .. })));
+    assert_matches!(rig.world.change_pool(rig.id, "Vital.Health", -1.0), Err(Error::Lacks { .. }));
     let foe = rig.foe(500.0, 0.0);
     assert_eq!(rig.world.character(foe).unwrap().health(), Some(100.0));
 }
@@ -22,7 +24,7 @@ fn a_character_has_only_the_pools_that_it_lists() {
 fn draining_and_refilling_stop_at_the_bounds_and_say_how_much_changed() {
     let mut rig = rig("", "");
     assert_eq!([-30.0, 50.0, -250.0, -1.0].map(|it| change(&mut rig, "Vital.Health", it)), [-30.0, 30.0, -100.0, 0.0]);
-    assert!(matches!(rig.world.change_pool(rig.id, "Vital.Health", f64::NAN), Err(Error::OutOfRange { .. })));
+    assert_matches!(rig.world.change_pool(rig.id, "Vital.Health", f64::NAN), Err(Error::OutOfRange { .. }));
     assert_eq!(rig.hero().health(), Some(0.0));
 }
 

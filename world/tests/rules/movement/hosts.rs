@@ -1,5 +1,6 @@
 //! A host with its own physics and animation gets the same fight, in whatever axes and units it uses.
 
+use std::assert_matches;
 use std::sync::Arc;
 
 use fracas_world::kernel::Frame;
@@ -161,10 +162,10 @@ fn the_hosts_clip_time_can_stall_or_leap_but_never_runs_backward() {
         assert_eq!(victims(&run(&mut world, 1)), hit);
         assert_eq!(world.character(HERO).unwrap().playing().unwrap().time, seconds(time));
     }
-    assert!(matches!(world.set_clip_time(HERO, seconds(f64::NAN)), Err(Error::OutOfRange { .. })));
+    assert_matches!(world.set_clip_time(HERO, seconds(f64::NAN)), Err(Error::OutOfRange { .. }));
     world.set_clip_time(HERO, seconds(9.0)).unwrap();
     assert!(run(&mut world, 1).contains(&Event::MoveEnded { who: HERO, name: "Slash".into(), is_cut: false }));
-    assert!(matches!(world.set_clip_time(HERO, seconds(0.1)), Err(Error::Lacks { .. })));
+    assert_matches!(world.set_clip_time(HERO, seconds(0.1)), Err(Error::Lacks { .. }));
 }
 
 #[test]

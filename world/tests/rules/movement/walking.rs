@@ -1,5 +1,7 @@
 //! A character goes where it is steered, or where its clip takes it, at any tick rate.
 
+use std::assert_matches;
+
 use fracas_world::{Error, Extensions, Settings, World};
 
 use crate::damage::duel::*;
@@ -94,6 +96,6 @@ fn root_motion_follows_its_keys_in_the_frame_that_the_clip_began_in() {
 fn a_direction_must_be_finite() {
     let mut world = alone(DUEL, 0.0, 100);
     for x in [f64::NAN, f64::INFINITY] {
-        assert!(matches!(world.steer(HERO, [x, 0.0, 0.0]), Err(Error::OutOfRange { .. })));
+        assert_matches!(world.steer(HERO, [x, 0.0, 0.0]), Err(Error::OutOfRange { .. }));
     }
 }

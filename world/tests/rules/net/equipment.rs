@@ -1,5 +1,6 @@
 //! A client plays its reaches, and the server moves the items.
 
+use std::assert_matches;
 use std::sync::{Arc, Mutex};
 
 use fracas_world::{Error, Event, Id, ItemId, ItemScript, Request, Storage, World};
@@ -49,10 +50,10 @@ fn a_refusal_cuts_the_reach_and_says_why() {
         [ReachStarted, ItemRefused, Equipped].map(|it| online.ticks(it)),
         ["- | 10 | -", "15 | 20 | -", "- | - | -"]
     );
-    assert!(matches!(
+    assert_matches!(
         online.clients[0].events.iter().find(|it| it.1.kind() == ReachEnded),
         Some((15, Event::ReachEnded { is_cut: true, .. }))
-    ));
+    );
 }
 
 #[test]

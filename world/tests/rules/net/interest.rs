@@ -1,5 +1,7 @@
 //! A client is told of what is near and has changed, and of no more.
 
+use std::assert_matches;
+
 use fracas_world::{Blow, Id, NetSettings};
 
 use super::arena::*;
@@ -45,7 +47,7 @@ fn a_known_item_is_followed_in_that_last_tenth() {
     online.server.world.drop_item(FOE, potion).unwrap();
     online.run(6);
     let places = online.each(|side| Vec::from_iter(side.world.loose_items().map(|(_, pose)| pose.position[0])));
-    assert!(matches!(places[0][..], [2010.0..2190.0]), "{places:?}");
+    assert_matches!(places[0][..], [2010.0..2190.0], "{places:?}");
     assert_eq!(places[1], places[0]);
 }
 

@@ -1,5 +1,6 @@
 //! Which peers run a game's own code, and a timeline's events.
 
+use std::assert_matches;
 use std::sync::{Arc, Mutex};
 
 use fracas_world::{
@@ -16,7 +17,7 @@ impl Calls {
     fn note(&self, world: &mut World, what: &str) {
         let (peer, from) =
             if world.is_authority() { ("server", Address::Client(0)) } else { ("client", Address::Server) };
-        assert!(matches!(world.receive(from, &[]), Err(Rejection::Unexpected(_))), "no message is taken in a script");
+        assert_matches!(world.receive(from, &[]), Err(Rejection::Unexpected(_)), "no message is taken in a script");
         self.0.lock().unwrap().push(format!("{peer} {what}"));
     }
 

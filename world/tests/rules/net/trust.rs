@@ -1,5 +1,7 @@
 //! What the server checks of a client, and what either side refuses.
 
+use std::assert_matches;
+
 use fracas_world::{Address, Error, Event, Id, Missed, Peer, Pose, Rejection, Request, Settings, Spawn, Touch, World};
 
 use super::arena::*;
@@ -91,7 +93,7 @@ fn a_message_acts_for_the_character_of_the_connection_that_it_came_on() {
     online.server.world.receive(Address::Client(1), &bytes).unwrap();
     online.server.world.step().unwrap();
     assert_eq!([HERO, ONLOOKER].map(|id| online.server.of(id).current_move().is_some()), [false, true]);
-    assert!(matches!(online.server.world.receive(Address::Client(2), &bytes), Err(Rejection::Unexpected(_))));
+    assert_matches!(online.server.world.receive(Address::Client(2), &bytes), Err(Rejection::Unexpected(_)));
 }
 
 #[test]
@@ -221,7 +223,7 @@ fn a_malformed_or_oversized_message_is_refused_and_changes_nothing() {
         online.own().receive(Address::Server, &vec![2; limit + 1]),
         Err(Rejection::Oversized { bytes: limit + 1, limit })
     );
-    assert!(matches!(online.own().receive(Address::Server, &bytes), Err(Rejection::Unexpected(_))));
+    assert_matches!(online.own().receive(Address::Server, &bytes), Err(Rejection::Unexpected(_)));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! A step gives the events of earlier calls first, and runs where and how it is told to with the same result.
 
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -17,7 +18,7 @@ fn the_events_of_a_call_are_pending_until_the_next_step_returns_them() {
     run(&mut world, 1);
     world.strike(Blow::new("Execution", hero, enemy)).unwrap();
     let pending = world.pending_events().to_vec();
-    assert!(matches!(pending[..], [Event::Hit(_), .., Event::Damaged { .. }]), "{pending:?}");
+    assert_matches!(pending[..], [Event::Hit(_), .., Event::Damaged { .. }], "{pending:?}");
     assert_eq!(run(&mut world, 1), pending);
     assert_eq!(world.pending_events(), []);
 }

@@ -1,5 +1,7 @@
 //! Markers that the game's code puts over a character.
 
+use std::assert_matches;
+
 use fracas_world::{Error, MarkerHandle, Time, World, seconds};
 
 use super::stage::*;
@@ -102,10 +104,10 @@ fn hiding_or_despawning_one_character_keeps_only_the_others_calls_for_a_late_vie
 #[test]
 fn a_stale_id_an_unknown_name_or_a_bad_length_is_an_error_that_changes_nothing() {
     let mut world = stage(&windup(""), "");
-    assert!(matches!(world.set_styles(HERO, Some("Plian")), Err(Error::UnknownName { near: Some(_), .. })));
-    assert!(matches!(world.show_marker(FOE, &["Nope"], None, Time::ZERO), Err(Error::UnknownName { .. })));
+    assert_matches!(world.set_styles(HERO, Some("Plian")), Err(Error::UnknownName { near: Some(_), .. }));
+    assert_matches!(world.show_marker(FOE, &["Nope"], None, Time::ZERO), Err(Error::UnknownName { .. }));
     for length in [-1.0, f64::NAN, f64::INFINITY] {
-        assert!(matches!(world.show_marker(FOE, &[], None, seconds(length)), Err(Error::OutOfRange { .. })));
+        assert_matches!(world.show_marker(FOE, &[], None, seconds(length)), Err(Error::OutOfRange { .. }));
     }
     assert_eq!((world.styles_of(HERO).unwrap(), world.markers().count()), (&"Plain".into(), 0));
 

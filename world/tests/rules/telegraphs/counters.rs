@@ -1,5 +1,7 @@
 //! A windup's tags and countdown choose whom a counter takes, and time it.
 
+use std::assert_matches;
+
 use fracas_world::kernel::Refusal;
 use fracas_world::{Event, Id, PlayRefusal, SearchDef, World, seconds};
 
@@ -85,7 +87,7 @@ fn a_feint_or_a_state_has_no_blow_on_its_way() {
         midway(&mut world);
         assert_eq!(world.character(FOE).unwrap().time_to_impact(), None, "{telegraph}");
         let found = world.find(HERO, &search(&world, "Any")).unwrap();
-        assert!(matches!(found, Err(PlayRefusal::Search(Refusal::TargetTags | Refusal::NoCandidates))), "{found:?}");
+        assert_matches!(found, Err(PlayRefusal::Search(Refusal::TargetTags | Refusal::NoCandidates)), "{found:?}");
     }
 }
 
