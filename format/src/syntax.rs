@@ -2,8 +2,10 @@
 
 use std::path::Path;
 
+use erased_serde::Deserializer as AnyParser;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_path_to_error::{Deserializer as Tracking, Track};
 
 use crate::error::Error;
 use crate::fault::{json_fault, ron_fault};
@@ -55,7 +57,8 @@ impl Syntax {
                 Err(error) => ron_fault(text, error),
             },
         };
-        let path = self.failing_path::<T>(text).filter(|path| path != ".").unwrap_or_default();
+        let path = self.failing_path(text, |parser| erased_serde::deserialize::<T>(parser).is_err());
+        let path = path.filter(|path| path != ".").unwrap_or_default();
         Err(Error {
             file: file.to_owned(),
             place: Some(place),
@@ -65,17 +68,21 @@ impl Syntax {
     }
 
     /// Parses again, this time tracking the path, which would slow down every good file.
-    fn failing_path<T: DeserializeOwned>(self, text: &str) -> Option<String> {
-        Some(match self {
-            Self::Json => serde_path_to_error::deserialize::<_, T>(&mut serde_json::Deserializer::from_str(text))
-                .err()?
-                .path()
-                .to_string(),
+    ///
+    /// The parser's type is erased, as a tracking copy of each parser for every `T` is slow to compile.
+    fn failing_path(self, text: &str, fails: fn(&mut dyn AnyParser) -> bool) -> Option<String> {
+        let mut track = Track::new();
+        let has_failed = match self {
+            Self::Json => {
+                let mut parser = serde_json::Deserializer::from_str(text);
+                fails(&mut <dyn AnyParser>::erase(Tracking::new(&mut parser, &mut track)))
+            }
             Self::Ron => {
                 let mut parser = ron::Deserializer::from_str_with_options(text, &ron_options()).ok()?;
-                serde_path_to_error::deserialize::<_, T>(&mut parser).err()?.path().to_string()
+                fails(&mut <dyn AnyParser>::erase(Tracking::new(&mut parser, &mut track)))
             }
-        })
+        };
+        has_failed.then(|| track.path().to_string())
     }
 }
 
