@@ -69,7 +69,8 @@ fn stage(file: &Path) -> Result<Staged, fracas_format::Error> {
         return Err(misplaced());
     }
     let source = Source::open(file)?;
-    let is_scenario = || source.scene().is_err() && source.parse_object::<ScenarioDef>().is_ok();
+    // In this order, a large scene is not read again.
+    let is_scenario = || source.parse_object::<ScenarioDef>().is_ok() && source.scene().is_err();
     source.stage().map_err(|error| if is_scenario() { misplaced() } else { error })
 }
 
