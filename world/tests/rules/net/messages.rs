@@ -47,7 +47,8 @@ struct Update {
     notices: Vec<Notice>,
     plays: Vec<(u64, Option<Play>)>,
     loose: Vec<(u64, Option<Loose>)>,
-    walls_and_spots: [u8; 2],
+    walls: u8,
+    spots: Option<Vec<Spot>>,
 }
 
 #[derive(Default, Serialize)]
@@ -114,6 +115,15 @@ struct Play {
 #[derive(Serialize)]
 struct Loose(Vec<Item>, Stance);
 
+#[derive(Default, Serialize)]
+struct Spot {
+    action: u32,
+    instigator: usize,
+    anchor: Option<Stance>,
+    assigned: Vec<Option<u32>>,
+    script: Option<u32>,
+}
+
 /// Each starts with its own place among the kinds of notice.
 #[derive(Serialize)]
 #[serde(untagged)]
@@ -137,6 +147,7 @@ impl Update {
             others: vec![Other { id: 2, doing: Some((Some(Clip::default()), [0; 2])), ..Other::default() }],
             plays: vec![(1, Some(huddle()))],
             loose: vec![(5, Some(Loose(vec![(5, POTION)], STANCE)))],
+            spots: Some(vec![Spot { instigator: 2, anchor: Some(STANCE), assigned: vec![None; 3], ..Spot::default() }]),
             ..Self::default()
         }
     }
@@ -159,6 +170,10 @@ impl Update {
 
     fn loose(&mut self) -> &mut Loose {
         self.loose[0].1.as_mut().unwrap()
+    }
+
+    fn spot(&mut self) -> &mut Spot {
+        &mut self.spots.as_mut().unwrap()[0]
     }
 }
 
@@ -217,6 +232,11 @@ fn a_client_refuses_an_update_that_cannot_be_and_says_what_is_wrong() {
         ("a play", |it| it.play().seats[1].1.1 = [0.0; 2]),
         ("a play", |it| it.play().rush = Some((0.0, seconds(0.6)))),
         ("a play", |it| it.play().rush = Some((2.0, seconds(0.4)))),
+        ("a spot", |it| it.spot().action = UNKNOWN),
+        ("a spot", |it| it.spot().assigned.push(None)),
+        ("a spot", |it| it.spot().instigator = 3),
+        ("a spot", |it| it.spot().anchor = Some(([f64::NAN; 3], STANCE.1))),
+        ("a spot", |it| it.spot().script = Some(0)),
         ("an item", |it| it.loose[0].0 = 6),
         ("an item", |it| it.loose().0 = vec![(5, POTION); 1025]),
         ("an item", |it| it.loose().0.push((6, UNKNOWN))),
