@@ -6,11 +6,14 @@ use crate::error::Place;
 
 pub(crate) fn json_fault(text: &str, error: &serde_json::Error) -> (Place, String) {
     // serde_json counts columns in bytes.
-    let line_start: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-    let offset = text.floor_char_boundary(line_start + error.column().saturating_sub(1));
+    let offset = text.floor_char_boundary(line_start(text, error.line()) + error.column().saturating_sub(1));
     let place = Place::of(text, offset);
-    if error.is_syntax() && text[offset..].starts_with('/') {
-        return (place, "JSON has no comments; RON does".to_owned());
+    let cause = match text[offset..].chars().next().filter(|_| error.is_syntax()) {
+        Some('/') => Some("JSON has no comments; RON does".to_owned()),
+        next => next.and_then(pasted),
+    };
+    if let Some(cause) = cause {
+        return (place, cause);
     }
 
     let message = error.to_string();
@@ -26,9 +29,27 @@ pub(crate) fn json_fault(text: &str, error: &serde_json::Error) -> (Place, Strin
 
 pub(crate) fn ron_fault(text: &str, error: ron::error::SpannedError) -> (Place, String) {
     let place = Place { line: error.span.start.line, column: error.span.start.col };
-    let line = text.split('\n').nth(place.line.saturating_sub(1)).unwrap_or_default();
-    let next = line.chars().skip(place.column.saturating_sub(1)).find(|letter| !letter.is_whitespace());
-    (place, ron_cause(error.code, next))
+    let mut onwards = text[line_start(text, place.line)..].chars().skip(place.column.saturating_sub(1));
+    let next = onwards.find(|letter| !letter.is_ascii_whitespace());
+    (place, next.and_then(pasted).unwrap_or_else(|| ron_cause(error.code, next)))
+}
+
+fn line_start(text: &str, line: usize) -> usize {
+    text.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum()
+}
+
+/// Text from a chat, a terminal or a word processor brings characters that look right, or cannot be seen.
+fn pasted(letter: char) -> Option<String> {
+    let (name, advice) = match letter {
+        '`' => ("a backtick", "remove the Markdown marks around the text"),
+        '\u{1b}' => ("a terminal's escape code", "save the text without colours"),
+        '‘'..='‟' => ("a curly quote", "use a straight double one"),
+        '‐'..='―' | '−' => ("a typeset dash", "use a plain -"),
+        _ if letter.is_ascii_graphic() || letter.is_ascii_whitespace() || letter.is_alphanumeric() => return None,
+        _ if letter.is_whitespace() => ("a special space", "use a plain one"),
+        _ => ("a stray character", "remove it, or type it again in ASCII"),
+    };
+    Some(format!("found {name}, U+{:04X}; {advice}", u32::from(letter)))
 }
 
 /// `next` is the first character at the fault.

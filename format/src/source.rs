@@ -46,11 +46,13 @@ impl Source {
         let text = text.trim_suffix('\0');
         // RON's comments, and both parsers' line numbers, know only the line feed.
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        if let Some(offset) =
-            text.find(|letter| letter == '\0' || (is_malformed && letter == char::REPLACEMENT_CHARACTER))
-        {
-            let cause = format_args!("this is not {} text; save the file as UTF-8", encoding.name());
-            return Err(Error { place: Some(Place::of(&text, offset)), ..Error::whole_file(name, cause) });
+        let at =
+            |offset, cause: &str| Error { place: Some(Place::of(&text, offset)), ..Error::whole_file(name, cause) };
+        if is_malformed && let Some(offset) = text.find(char::REPLACEMENT_CHARACTER) {
+            return Err(at(offset, &format!("this is not {} text; save the file as UTF-8", encoding.name())));
+        }
+        if let Some(offset) = text.find('\0') {
+            return Err(at(offset, "found a zero byte; remove it or, if this is UTF-16, save the file as UTF-8"));
         }
         if text.trim().is_empty() {
             return Err(Error::whole_file(name, "the file is empty"));

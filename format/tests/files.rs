@@ -119,9 +119,35 @@ fn text_in_another_encoding_is_refused_and_not_guessed_at() {
     let latin_1: Vec<u8> = JSON.chars().map(|letter| letter as u8).collect();
     assert_eq!(error("a.json", &latin_1), "a.json:10:51: this is not UTF-8 text; save the file as UTF-8");
     let unmarked_utf_16: Vec<u8> = "{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
-    assert_eq!(error("a.json", &unmarked_utf_16), "a.json:1:2: this is not UTF-8 text; save the file as UTF-8");
+    let zero = "found a zero byte; remove it or, if this is UTF-16, save the file as UTF-8";
+    assert_eq!(error("a.json", &unmarked_utf_16), format!("a.json:1:2: {zero}"));
+    assert_eq!(error("a.ron", b"(\n\0)"), format!("a.ron:2:1: {zero}"));
     assert_eq!(error("a.json", b"[]"), "a.json: this is a list, and it must be an object in { }");
     assert_eq!(error("a.json", b" \n"), "a.json: the file is empty");
+}
+
+#[test]
+fn a_character_that_came_with_pasted_text_is_named() {
+    for (name, clean) in [("a.json", JSON), ("a.ron", RON)] {
+        for (text, cause) in [
+            (format!("```\n{clean}\n```"), "a backtick, U+0060; remove the Markdown marks around the text"),
+            (format!("{clean}\n```"), "a backtick, U+0060; remove the Markdown marks around the text"),
+            (format!("\u{1b}[32m{clean}"), "a terminal's escape code, U+001B; save the text without colours"),
+            (clean.replace("\"Victim\"", "“Victim”"), "a curly quote, U+201C; use a straight double one"),
+            (clean.replace("150", "−150"), "a typeset dash, U+2212; use a plain -"),
+            (clean.replace("150", "–150"), "a typeset dash, U+2013; use a plain -"),
+            (clean.replace(" 27", "\u{a0}27"), "a special space, U+00A0; use a plain one"),
+            (clean.replace("\n  ", "\n\u{a0} "), "a special space, U+00A0; use a plain one"),
+            (clean.replace("27", "27\u{200b}"), "a stray character, U+200B; remove it, or type it again in ASCII"),
+            (clean.replace("27,", "27，"), "a stray character, U+FF0C; remove it, or type it again in ASCII"),
+        ] {
+            let error = error(name, text.as_bytes());
+            assert!(error.ends_with(&format!(": found {cause}")), "{error}\n{text}");
+        }
+        let in_a_name = clean.replace("Sonné", "“`−\u{a0}”");
+        let scene = Source::from_bytes(name, in_a_name.as_bytes()).unwrap().scene().unwrap();
+        assert_eq!(scene.characters[1].tags, ["État.“`−\u{a0}”"]);
+    }
 }
 
 #[test]
