@@ -70,7 +70,7 @@ fn stage(file: &Path) -> Result<Staged, fracas_format::Error> {
     }
     let source = Source::open(file)?;
     // In this order, a large scene is not read again.
-    let is_scenario = || source.parse_object::<ScenarioDef>().is_ok() && source.scene().is_err();
+    let is_scenario = || ScenarioDef::read(&source).is_ok() && source.scene().is_err();
     source.stage().map_err(|error| if is_scenario() { misplaced() } else { error })
 }
 

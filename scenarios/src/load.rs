@@ -113,6 +113,14 @@ impl Scenario {
     }
 }
 
+impl ScenarioDef {
+    /// Reads one text alone, and not what it includes. Only its shape is checked.
+    // Not generic, so that the parsers, which are megabytes of code, are compiled once.
+    pub fn read(source: &Source) -> Result<Self, Error> {
+        source.parse_object()
+    }
+}
+
 impl Identity {
     fn on_disk(path: &Path) -> Self {
         Self::OnDisk(path.canonicalize().unwrap_or_else(|_| path.to_owned()))
@@ -129,7 +137,7 @@ fn parse(source: &Source) -> Result<ScenarioDef, Error> {
     struct Versioned {
         version: Option<u32>,
     }
-    let parsed = source.parse_object::<ScenarioDef>();
+    let parsed = ScenarioDef::read(source);
     // A newer format may have keys that this build does not know, and then its version is the real cause.
     let version = parsed.as_ref().map_or_else(|_| source.parse::<Versioned>().ok()?.version, |def| def.version);
     if let Some(version) = version.filter(|version| !(1..=SCENARIO_VERSION).contains(version)) {
