@@ -48,7 +48,7 @@ impl Snapshot {
 }
 
 pub(crate) fn hash_of(value: &impl Serialize) -> u64 {
-    xxh3_64(&postcard::to_stdvec(value).expect("state and definitions are plain data"))
+    xxh3_64(&postcard::to_vec(value).expect("state and definitions are plain data"))
 }
 
 /// # Snapshots

@@ -78,6 +78,11 @@ impl Workload {
         self.radius.map_or(USUAL_RADIUS, |radius| radius(set))
     }
 
+    /// One of its crowds.
+    pub fn frame(self, characters: usize, seed: u64) -> Crowd {
+        (self.crowd)(self.characters(characters), seed)
+    }
+
     /// Different frames to rotate through, so that the branch predictor cannot learn one. Larger crowds need fewer.
     pub fn frames(self, characters: usize) -> Vec<Crowd> {
         let characters = self.characters(characters);
@@ -86,7 +91,7 @@ impl Workload {
             10_001..=100_000 => 4,
             _ => 2,
         };
-        (0..frames).map(|seed| (self.crowd)(characters, seed)).collect()
+        (0..frames).map(|seed| self.frame(characters, seed)).collect()
     }
 }
 

@@ -104,7 +104,7 @@ pub(super) struct Update {
 impl Wire {
     pub fn encode_through(&self, buffer: &mut Vec<u8>) -> Vec<u8> {
         buffer.clear();
-        *buffer = postcard::to_extend(self, std::mem::take(buffer)).expect("a message is plain data");
+        postcard::to_extend(self, buffer).expect("a message is plain data");
         buffer.clone()
     }
 

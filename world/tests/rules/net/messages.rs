@@ -190,7 +190,7 @@ type Edit = fn(&mut Update);
 fn tell(client: &mut World, edit: Edit) -> Result<(), Rejection> {
     let mut update = Update::sound();
     edit(&mut update);
-    client.receive(Address::Server, &postcard::to_stdvec(&(2_u8, update)).unwrap())
+    client.receive(Address::Server, &postcard::to_vec(&(2_u8, update)).unwrap())
 }
 
 fn potions(count: u64) -> Vec<(Item, Storage)> {
@@ -269,7 +269,7 @@ fn one_whom_an_update_casts_in_a_second_play_leaves_the_first() {
 /// A frame of the client's tick `tick`.
 pub fn frame<T: Serialize>(tick: u64, orders: &[T]) -> Vec<u8> {
     let (kind, number, saw) = (1_u8, 1_u64, 0_u64);
-    postcard::to_stdvec(&(kind, number, tick, saw, orders)).unwrap()
+    postcard::to_vec(&(kind, number, tick, saw, orders)).unwrap()
 }
 
 fn steering(speed: f64) -> (u8, [f64; 2]) {
