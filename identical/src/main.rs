@@ -16,8 +16,11 @@ struct Options {
     /// Also run the threaded cases on each number of threads from 2 to this.
     #[arg(long, default_value = "1")]
     threads: usize,
+    /// Check AVX-512 alone, and fail if this CPU lacks it.
+    #[arg(long)]
+    avx512: bool,
     /// Print what hashes.txt would be, and check nothing.
-    #[arg(long, conflicts_with_all = ["cases", "threads"])]
+    #[arg(long, conflicts_with_all = ["cases", "threads", "avx512"])]
     record: bool,
 }
 
@@ -27,7 +30,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         println!("{}", hashes(Selection::All, Backend::best(), NonZeroUsize::MIN)?.join("\n"));
         return Ok(());
     }
-    for backend in Backend::available() {
+    let backends = if options.avx512 { vec![Backend::Avx512] } else { Backend::available().collect() };
+    for backend in backends {
         let mut count =
             check(options.cases, backend, NonZeroUsize::MIN).map_err(|error| format!("{backend}: {error}"))?;
         for threads in (2..=options.threads).filter_map(NonZeroUsize::new) {
